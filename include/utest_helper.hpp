@@ -1,0 +1,133 @@
+// The classic API: Beignet's macros, with its names and meanings, on top of the typed harness.
+// Their calls reach the driver unchanged, so buffers have no guards and no poison.
+#pragma once
+
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <iomanip>
+#include <iostream>
+#include <vector>
+
+#include "utest/classic.hpp"
+
+// Set before each test. Whatever the last four still hold when it ends or throws is released.
+enum { MAX_BUFFER_N = 16 };
+extern cl_platform_id platform;
+extern cl_device_id device;
+extern cl_context ctx;
+extern cl_command_queue queue;
+extern size_t globals[3];
+extern size_t locals[3];
+extern cl_program program;
+extern cl_kernel kernel;
+extern cl_mem buf[MAX_BUFFER_N];
+extern void* buf_data[MAX_BUFFER_N];
+
+// Registration. The test is classic.<function>, unless members of utest::TestInfo follow:
+//   MAKE_UTEST_FROM_FUNCTION(rotate_wraps, .name = "integer.rotate.wraps", .rule = "…");
+
+#define MAKE_UTEST_FROM_FUNCTION(FN, ...) \
+  static const ::utest::classic::RegisterFunction utest_register_##FN(FN, #FN, {__VA_ARGS__});
+
+#define MAKE_UTEST_FROM_FUNCTION_WITH_ISSUE(FN) MAKE_UTEST_FROM_FUNCTION(FN, .known_issue = true)
+
+// Checks. A failed one ends the test.
+
+#define OCL_ASSERTM(EXPR, MESSAGE)                                                         \
+  do {                                                                                     \
+    ::utest::classic::Witness utest_witness;                                               \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wparentheses\"");    \
+    const bool utest_holds = static_cast<bool>(utest_witness << EXPR);                     \
+    _Pragma("GCC diagnostic pop");                                                         \
+    ::utest::classic::assert_true(utest_holds, utest_holds ? "" : MESSAGE, utest_witness); \
+  } while (0)
+
+#define OCL_ASSERT(EXPR) OCL_ASSERTM(EXPR, #EXPR)
+
+/// Compares the memory at ACTUAL with a vector or array, and reports the first difference and
+/// their number. Members of utest::Subject may follow. This one is not in Beignet.
+#define OCL_ASSERT_MATCHES(ACTUAL, EXPECTED, ...) \
+  ::utest::classic::assert_matches(ACTUAL, EXPECTED, {.name = #ACTUAL, __VA_ARGS__})
+
+#define OCL_THROW_ERROR(FN, STATUS) ::utest::classic::assert_call(STATUS, #FN)
+
+#define OCL_CALL(FN, ...) ::utest::classic::assert_call(FN(__VA_ARGS__), #FN)
+
+/// For a call that returns an object, and its status through a last argument.
+#define OCL_CALL2(FN, RESULT, ...)                     \
+  do {                                                 \
+    cl_int utest_status = ::utest::status_not_written; \
+    (RESULT) = FN(__VA_ARGS__, &utest_status);         \
+    ::utest::classic::assert_call(utest_status, #FN);  \
+  } while (0)
+
+// Kernels
+
+enum { SOURCE = 0 };
+
+/// Sets `program` and `kernel` from a file under kernels/. `format` is SOURCE.
+int cl_kernel_init(const char* file_name, const char* kernel_name, int format, const char* options);
+void cl_kernel_destroy(bool destroy_program = true);
+
+#define OCL_CREATE_KERNEL_FROM_FILE(FILE_NAME, KERNEL_NAME) \
+  OCL_CALL(cl_kernel_init, FILE_NAME ".cl", KERNEL_NAME, SOURCE, nullptr)
+
+#define OCL_CREATE_KERNEL(NAME) OCL_CREATE_KERNEL_FROM_FILE(NAME, NAME)
+
+#define OCL_SET_ARG(INDEX, SIZE, VALUE) OCL_CALL(clSetKernelArg, kernel, INDEX, SIZE, VALUE)
+
+/// Enqueues `kernel` over `globals` and `locals`. If `locals` is left at 0, the driver chooses.
+#define OCL_NDRANGE(DIMENSIONS)                                               \
+  ::utest::classic::assert_call(::utest::classic::enqueue_kernel(DIMENSIONS), \
+                                "clEnqueueNDRangeKernel")
+
+#define OCL_FLUSH() OCL_CALL(clFlush, queue)
+#define OCL_FINISH() OCL_CALL(clFinish, queue)
+
+// Memory
+
+/// Unmaps and releases everything in `buf`.
+void cl_buffer_destroy();
+
+#define OCL_CREATE_BUFFER(BUFFER, FLAGS, SIZE, DATA) \
+  OCL_CALL2(clCreateBuffer, BUFFER, ctx, FLAGS, SIZE, DATA)
+
+#define OCL_CREATE_IMAGE(IMAGE, FLAGS, FORMAT, DESCRIPTION, DATA) \
+  OCL_CALL2(clCreateImage, IMAGE, ctx, FLAGS, FORMAT, DESCRIPTION, DATA)
+
+/// Maps the whole of `buf[INDEX]`, for reading and writing, to `buf_data[INDEX]`.
+#define OCL_MAP_BUFFER(INDEX) ::utest::classic::map_buffer(INDEX)
+#define OCL_UNMAP_BUFFER(INDEX) ::utest::classic::unmap(INDEX)
+
+/// The same for an image.
+#define OCL_MAP_BUFFER_GTT(INDEX) ::utest::classic::map_image(INDEX)
+#define OCL_UNMAP_BUFFER_GTT(INDEX) ::utest::classic::unmap(INDEX)
+
+#define OCL_READ_IMAGE(IMAGE, ORIGIN, REGION, DATA)                                           \
+  OCL_CALL(clEnqueueReadImage, queue, IMAGE, CL_TRUE, ORIGIN, REGION, 0, 0, DATA, 0, nullptr, \
+           nullptr)
+
+#define OCL_WRITE_IMAGE(IMAGE, ORIGIN, REGION, DATA)                                           \
+  OCL_CALL(clEnqueueWriteImage, queue, IMAGE, CL_TRUE, ORIGIN, REGION, 0, 0, DATA, 0, nullptr, \
+           nullptr)
+
+// Probes. A test that returns after one has failed is skipped, with the reason.
+
+int cl_check_double();
+int cl_check_half();
+int cl_check_subgroups();  ///< cl_intel_subgroups, as in Beignet.
+int cl_check_subgroups_short();
+int cl_check_reqd_subgroup();
+int cl_check_media_block_io();
+int cl_check_motion_estimation();
+int cl_check_device_side_avc_motion_estimation();
+int cl_check_ocl20(bool or_beignet = true);
+int cl_check_beignet();
+
+// These are not in Beignet.
+int cl_check(const std::vector<utest::Requirement>& requirements);
+int cl_check_group_size(size_t size);  ///< Of `kernel`, in the first dimension.
+int cl_check_image_format(const cl_image_format& format);
+/// The running test, for the parts of the typed API that the macros lack.
+utest::Test& cl_current_test();

@@ -1,0 +1,18 @@
+# Writes the C++ file OUTPUT, which registers the text of every .cl file under FOLDER.
+function(string_literal hex result)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  set(${result} "\"${escaped}\"sv" PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE paths RELATIVE "${FOLDER}" "${FOLDER}/*.cl")
+set(code "#include \"utest/embed.hpp\"\n\nusing namespace std::string_view_literals;\n\n")
+set(number 0)
+foreach(path IN LISTS paths)
+  string(HEX "${path}" hex)
+  string_literal("${hex}" name)
+  file(READ "${FOLDER}/${path}" hex HEX)
+  string_literal("${hex}" text)
+  math(EXPR number "${number} + 1")
+  string(APPEND code "static const utest::EmbedKernel file_${number}(${name}, ${text});\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${code}")

@@ -1,0 +1,49 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <cstdio>
+
+#include "utest/harness/descriptor.hpp"
+#include "utest/test.hpp"
+
+namespace utest {
+namespace {
+
+/// Sends standard output elsewhere while it lives.
+class Redirection {
+ public:
+  explicit Redirection(const Descriptor& target)
+      : original_(checked(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "fcntl")) {
+    std::fflush(stdout);
+    checked(dup2(target.get(), STDOUT_FILENO), "dup2");
+  }
+  Redirection(const Redirection&) = delete;
+  Redirection& operator=(const Redirection&) = delete;
+  ~Redirection() {
+    std::fflush(stdout);
+    std::clearerr(stdout);
+    dup2(original_.get(), STDOUT_FILENO);
+  }
+
+ private:
+  Descriptor original_;
+};
+
+}  // namespace
+
+std::string Test::capture_output(const std::function<void()>& body) {
+  // The file cannot grow, so a flood of output fails to write instead of filling memory.
+  constexpr off_t max_size = 16 << 20;
+  const Descriptor file(checked(memfd_create("output", MFD_CLOEXEC | MFD_ALLOW_SEALING), "memfd"));
+  checked(ftruncate(file.get(), max_size), "ftruncate");
+  checked(fcntl(file.get(), F_ADD_SEALS, F_SEAL_GROW), "fcntl");
+  {
+    const Redirection redirection(file);
+    body();
+  }
+  std::string text(checked(lseek(file.get(), 0, SEEK_CUR), "lseek"), '\0');
+  checked(pread(file.get(), text.data(), text.size(), 0), "pread");
+  return text;
+}
+
+}  // namespace utest

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "utest/level.hpp"
+
+namespace utest {
+
+inline constexpr double default_timeout_seconds = 60;
+
+struct TestSettings {
+  Level level = Level::quick;
+  std::uint64_t seed = 1;
+  std::vector<std::string> subcases{};  ///< Labels of the form key=value.
+  int repeat = 1;
+  double timeout_seconds = default_timeout_seconds;  ///< 0 for none.
+  /// The parts of batches whose build has crashed or hung a worker.
+  std::set<std::string> fatal_builds{};
+};
+
+}  // namespace utest
