@@ -1,0 +1,221 @@
+#include "utest/runner/device_run.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "utest/harness/parallel.hpp"
+#include "utest/report/explain.hpp"
+#include "utest/runner/interruption.hpp"
+#include "utest/runner/lane.hpp"
+
+namespace utest {
+namespace {
+
+/// A worker holds a compiler and up to 64 MiB of buffers; a gibibyte each leaves room to spare.
+std::size_t workers_that_fit() {
+  constexpr std::size_t max_workers = 16;
+  const std::uint64_t memory =
+      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return std::clamp<std::size_t>(std::min<std::uint64_t>(usable_cores(), memory >> 30), 1,
+                                 max_workers);
+}
+
+bool runs_alone(const TestCase& test) {
+  return test.info.exclusive || test.info.benchmark;
+}
+
+/// The tests of a batch go to one worker, which then builds their program once.
+std::vector<TestList> jobs_of(const TestList& tests) {
+  std::vector<TestList> jobs;
+  std::unordered_map<std::string_view, std::size_t> job_of_batch;
+  for (const TestCase* test : tests) {
+    const std::string& batch = test->info.batch;
+    const std::size_t job =
+        batch.empty() ? jobs.size() : job_of_batch.try_emplace(batch, jobs.size()).first->second;
+    if (job == jobs.size()) jobs.emplace_back();
+    jobs[job].push_back(test);
+  }
+  return jobs;
+}
+
+struct Rerun {
+  const TestCase* test;
+  TestRecord first;
+  std::vector<std::string> earlier_tests;
+};
+
+class DeviceRun {
+ public:
+  DeviceRun(FoundDriver& driver, const ListedDevice& device, const Options& options,
+            Journal& journal)
+      : site_{driver, device, options.settings, journal},
+        journal_(journal),
+        max_lanes_(options.jobs == 0 ? workers_that_fit() : options.jobs) {
+    lanes_.emplace_back(site_, std::move(driver.worker));
+  }
+
+  void run(const Agenda& agenda);
+
+ private:
+  using Work = std::function<void(Lane& lane, std::size_t job)>;
+
+  /// Spreads `count` jobs over as many lanes as there may be.
+  void in_parallel(std::size_t count, const Work& work);
+  /// Ends the workers of all lanes from `first` on.
+  void retire_lanes(std::size_t first);
+
+  enum class Company { others, alone, alone_as_suspect };
+  void run_test(Lane& lane, const TestCase& test, Company company);
+  void rerun_failures();
+  void rerun(Lane& lane, const Rerun& failure);
+
+  Site site_;
+  Journal& journal_;
+  std::size_t max_lanes_;
+  std::deque<Lane> lanes_;
+
+  std::mutex mutex_;
+  TestList short_of_resources_;
+  std::vector<Rerun> reruns_together_;  ///< They left their workers sound.
+  std::vector<Rerun> reruns_apart_;
+  std::vector<Rerun> reruns_alone_;
+};
+
+void DeviceRun::run(const Agenda& agenda) {
+  TestList smoke;
+  TestList shared;
+  TestList exclusive;
+  for (const TestCase* test : agenda.tests) {
+    const bool is_smoke = group_of(test->info.name) == "smoke";
+    (is_smoke ? smoke : runs_alone(*test) ? exclusive : shared).push_back(test);
+  }
+
+  Lane& first_lane = lanes_.front();
+  // One test gives one message anyway, and should not wait for a second compilation.
+  first_lane.assess(agenda.suspects.size() + agenda.tests.size() > 1);
+  for (const TestCase* test : agenda.suspects)
+    run_test(first_lane, *test, Company::alone_as_suspect);
+  for (const TestCase* test : smoke)
+    run_test(first_lane, *test, Company::alone);
+
+  const std::vector<TestList> jobs = jobs_of(shared);
+  in_parallel(jobs.size(), [&](Lane& lane, std::size_t job) {
+    for (const TestCase* test : jobs[job])
+      run_test(lane, *test, Company::others);
+  });
+
+  if (!exclusive.empty()) retire_lanes(1);
+  for (const TestCase* test : exclusive)
+    run_test(first_lane, *test, Company::alone);
+  retire_lanes(0);
+  for (const TestCase* test : short_of_resources_) {
+    run_test(first_lane, *test, Company::alone);
+    first_lane.retire();
+  }
+  rerun_failures();
+}
+
+void DeviceRun::in_parallel(std::size_t count, const Work& work) {
+  const std::size_t lane_count = std::min(count, max_lanes_);
+  while (lanes_.size() < lane_count)
+    lanes_.emplace_back(site_);
+  std::atomic<std::size_t> next_job = 0;
+  run_in_threads(lane_count, [&](std::size_t lane) {
+    try {
+      for (std::size_t job = next_job++; job < count; job = next_job++)
+        work(lanes_[lane], job);
+    } catch (const Cancelled&) {
+      // Another lane's exception says why, or else the journal does.
+    } catch (...) {
+      site_.abandoned = true;
+      throw;
+    }
+  });
+  if (interruption::requested()) throw Cancelled();
+}
+
+void DeviceRun::retire_lanes(std::size_t first) {
+  run_in_threads(lanes_.size() - first, [&](std::size_t lane) { lanes_[first + lane].retire(); });
+}
+
+void DeviceRun::run_test(Lane& lane, const TestCase& test, Company company) {
+  if (site_.abandoned) throw Cancelled();
+  if (journal_.should_stop()) return;
+  journal_.test_started(test.info.name, company == Company::alone_as_suspect);
+  Attempt attempt = lane.run(test);
+
+  // Other tests may have held the memory, so only a run alone can tell. A test that also failed in
+  // another way is not excused.
+  const auto lacks_resources = [](const Finding& finding) {
+    return finding.kind == FindingKind::out_of_resources;
+  };
+  const std::vector<Finding>& findings = attempt.outcome.findings;
+  const std::scoped_lock lock(mutex_);
+  if (company == Company::others && !findings.empty() &&
+      std::ranges::all_of(findings, lacks_resources)) {
+    short_of_resources_.push_back(&test);
+    return;
+  }
+  if (std::ranges::count(short_of_resources_, &test) != 0) {
+    attempt.outcome.notes.emplace_back(
+        "it ran out of resources beside other tests, so it ran alone");
+  }
+
+  TestRecord record = journal_.test_finished(test, attempt.outcome);
+  const bool is_new_failure = is_failure(record.status) && is_news(record.verdict);
+  if (!is_new_failure || attempt.outcome.has(FindingKind::blocked)) return;
+  auto& reruns = runs_alone(test)       ? reruns_alone_
+                 : attempt.ended_worker ? reruns_apart_
+                                        : reruns_together_;
+  reruns.push_back({&test, std::move(record), std::move(attempt.earlier_tests)});
+}
+
+void DeviceRun::rerun_failures() {
+  in_parallel(1 + reruns_apart_.size(), [&](Lane& lane, std::size_t job) {
+    if (job == 0) {
+      for (const Rerun& failure : reruns_together_)
+        rerun(lane, failure);
+    } else {
+      rerun(lane, reruns_apart_[job - 1]);
+    }
+    lane.retire();
+  });
+  for (const Rerun& failure : reruns_alone_) {
+    rerun(lanes_.front(), failure);
+    lanes_.front().retire();
+  }
+}
+
+void DeviceRun::rerun(Lane& lane, const Rerun& failure) {
+  const Outcome again = lane.run(*failure.test).outcome;
+  const bool repeats = !again.findings.empty();
+  std::string remark = labelled("repeats", "yes, in a fresh process");
+  if (!repeats) {
+    remark = labelled("repeats", "no: it passed in a fresh process, and still counts as failed");
+    if (!failure.earlier_tests.empty()) {
+      remark += labelled("ran after", fmt::format("{}", fmt::join(failure.earlier_tests, "\n")));
+    }
+  } else if (symptom_of(again.findings) != failure.first.symptom) {
+    remark = labelled("repeats", "yes, but otherwise: " + headline(again.findings.front()));
+  }
+  journal_.test_rerun(failure.first, repeats, remark);
+}
+
+}  // namespace
+
+void run_on_device(FoundDriver& driver, const ListedDevice& device, const Agenda& agenda,
+                   const Options& options, Journal& journal) {
+  if (agenda.suspects.empty() && agenda.tests.empty()) return;
+  try {
+    DeviceRun(driver, device, options, journal).run(agenda);
+  } catch (const DeviceLost& loss) {
+    journal.problem(fmt::format(
+        "{} is lost: in three fresh processes, {}\nReset it{}.", device.id, loss.what(),
+        options.out.empty() ? " and run again" : ", then add --resume to finish the run"));
+  }
+}
+
+}  // namespace utest

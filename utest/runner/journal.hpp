@@ -1,0 +1,74 @@
+// Where results go as they come in: to the baseline for a verdict, then the console and --out.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "utest/report/console.hpp"
+#include "utest/runner/baseline.hpp"
+#include "utest/runner/options.hpp"
+#include "utest/runner/out_folder.hpp"
+
+namespace utest {
+
+/// What is left to run on a device.
+struct Agenda {
+  TestList suspects;  ///< They were running when an earlier run died, so each runs alone.
+  TestList tests;
+};
+
+/// Several threads may call it at once.
+class Journal {
+ public:
+  /// Reads the baseline, so that a mistake in it is found before any driver starts.
+  explicit Journal(const Options& options);
+
+  /// Throws SetupError, having changed no file, if the run cannot be resumed or its baseline
+  /// cannot be updated.
+  void begin_run(const RunRecord& run, const std::vector<DeviceRecord>& devices);
+  /// Settles the tests that are finished or forbidden, and returns the others.
+  Agenda begin_device(const DeviceRecord& device, const TestList& selected);
+
+  void test_started(const std::string& test, bool suspect = false);
+  void test_running(const std::string& test, std::optional<double> fraction_done);
+  /// Returns the record with its verdict.
+  TestRecord test_finished(const TestCase& test, const Outcome& outcome);
+  /// Adds to a failure what a second run showed. `remark` is a part of an explanation.
+  void test_rerun(TestRecord record, bool repeats, const std::string& remark);
+
+  void notice(const std::string& text);
+  /// Something that was asked for cannot be done, so the status will be 2.
+  void problem(const std::string& text);
+
+  /// After Ctrl-C, or as many failures as --max-failures allows.
+  [[nodiscard]] bool should_stop() const;
+
+  /// Writes the reports and the baseline, and prints the summary.
+  ExitStatus end_run();
+
+ private:
+  void resume(const RunRecord& run, const std::vector<DeviceRecord>& devices);
+  void store(TestRecord record);
+  void write(const std::string& line, OutFolder::Durability durability = {});
+  void update_baselines();
+
+  const Options& options_;
+  std::vector<BaselineFile> baseline_files_;
+  std::map<std::string, Baseline> baselines_;
+  std::map<std::string, BaselineFile> files_to_update_;
+
+  std::recursive_mutex mutex_;
+  Console console_;
+  std::optional<OutFolder> out_;
+  Results results_;
+  std::vector<StartRecord> in_flight_earlier_;
+  bool resumed_ = false;
+  std::string device_;
+  std::size_t devices_left_ = 0;
+  std::size_t tests_left_ = 0;
+  std::atomic<std::size_t> new_failures_ = 0;
+  bool subcase_found_ = false;
+};
+
+}  // namespace utest

@@ -1,0 +1,19 @@
+// Making the records of a run and of its tests.
+#pragma once
+
+#include "utest/runner/options.hpp"
+
+namespace utest {
+
+/// `selected` holds the tests of all shards.
+RunRecord record_of(const Options& options, const TestList& selected);
+
+/// Without a verdict and attachments.
+TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::string& device,
+                     const Options& options);
+
+/// For tests that are not run.
+Outcome outcome_of_forbidden(const std::string& reason);
+Outcome outcome_of_lost_machine();
+
+}  // namespace utest
