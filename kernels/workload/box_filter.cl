@@ -7,7 +7,7 @@ constant sampler_t nearest =
 kernel void box_filter(read_only image2d_t in, write_only image2d_t out, int width, int height,
                        int rx, int ry) {
   const int2 centre = (int2)((int)get_global_id(0), (int)get_global_id(1));
-  const int2 first = max(centre - (int2)(rx, ry), 0);
+  const int2 first = max(centre - (int2)(rx, ry), (int2)(0));
   const int2 last = min(centre + (int2)(rx, ry), (int2)(width - 1, height - 1));
 
   uint4 sum = 0;

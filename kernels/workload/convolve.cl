@@ -28,8 +28,8 @@ kernel void convolve(global const uchar4 *in, global uchar4 *out, constant float
       sum = weighted_sum(in, coef, 3, width, corner, (int2)(0), (int2)(2));
     } else {
       // Pixels outside the frame count as 0. Those outside the band are read like any other.
-      const int2 first = max((int2)(c - x, c - y), 0);
-      const int2 last = min((int2)(c + width - 1 - x, c + height - 1 - y), k - 1);
+      const int2 first = max((int2)(c - x, c - y), (int2)(0));
+      const int2 last = min((int2)(c + width - 1 - x, c + height - 1 - y), (int2)(k - 1));
       sum = weighted_sum(in, coef, k, width, corner, first, last);
     }
     uchar4 pixel = convert_uchar4_sat(fabs(sum));

@@ -1,0 +1,33 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# These are all waiting and no computing, so they compile best without optimisation.
+add_compile_options(-O0 -Wno-missing-field-initializers)
+
+function(utest_add_test_library name)
+  add_library(${name} MODULE ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE "${UTEST_OPENCL_HEADERS}")
+  target_compile_definitions(${name} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endfunction()
+
+foreach(version 1 2)
+  utest_add_test_library(mock_driver_${version} mock/driver.cpp mock/faults.cpp)
+  target_compile_definitions(mock_driver_${version} PRIVATE MOCK_VERSION="${version}")
+  target_link_options(mock_driver_${version} PRIVATE LINKER:--build-id)
+endforeach()
+utest_add_test_library(fault_shim shim/shim.cpp)
+
+utest_find_sources(fixture)
+add_executable(utest_fixture ${sources})
+target_link_libraries(utest_fixture PRIVATE utest_kernels utest_runner)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(utest_selftest ${sources})
+target_link_libraries(utest_selftest PRIVATE utest_reporting utest_reference GTest::gmock GTest::gtest_main)
+target_compile_definitions(utest_selftest PRIVATE UTEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                           UTEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(utest_selftest PRIVATE <gmock/gmock.h> <filesystem> <random>)
+add_dependencies(utest_selftest utest_programs utest_fixture mock_driver_1 mock_driver_2 fault_shim)
+gtest_discover_tests(utest_selftest DISCOVERY_MODE PRE_TEST PROPERTIES LABELS self TIMEOUT 600)
