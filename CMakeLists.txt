@@ -44,7 +44,7 @@ add_subdirectory(utest)
 add_subdirectory(tools)
 
 add_custom_target(utest_programs)
-add_dependencies(utest_programs utest_run utest_apply)
+add_dependencies(utest_programs utest_run utest_apply utest_report)
 
 enable_testing()
 if(UTEST_SELF_TESTS)

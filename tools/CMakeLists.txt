@@ -6,3 +6,4 @@ function(utest_add_tool name folder)
 endfunction()
 
 utest_add_tool(utest_apply apply utest_workloads utest_kernels)
+utest_add_tool(utest_report report)

@@ -53,7 +53,9 @@ utest_add_folder(utest_reporting STATIC report)
 target_sources(utest_reporting PRIVATE report_page.cpp)
 target_link_libraries(utest_reporting PRIVATE nlohmann_json::nlohmann_json "${UTEST_PUGIXML}")
 
-utest_add_folder(utest_runner STATIC runner utest_reporting)
+utest_add_folder(utest_piglit STATIC piglit)
+
+utest_add_folder(utest_runner STATIC runner utest_reporting utest_piglit)
 target_link_libraries(utest_runner PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 utest_add_folder(utest_workloads STATIC workloads utest_reference)

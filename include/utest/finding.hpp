@@ -29,6 +29,7 @@ enum class FindingKind {
   api_error,         ///< A call that should succeed failed.
   out_of_resources,  ///< Such a call failed for lack of memory, which other tests may have held.
   build_failure,
+  missing_program,  ///< --programs has no binary for a source.
   no_checks,
   exception,  ///< The test's own code threw.
   blocked,    ///< The test needs a basic step that the device failed at the start of the run.

@@ -44,6 +44,9 @@ class Test {
   /// Skips the current subcase, or the test outside one, unless the device meets `requirement`.
   void require(const Requirement& requirement) const;
 
+  /// Skips a test of the online compiler if the device has none, or if --programs replaces it.
+  void require_online_compiler() const;
+
   /// Runs `body` under the label `key=value`. What it throws ends this subcase only.
   void subcase(std::string_view key, std::string_view value, const std::function<void()>& body);
   template <class T>

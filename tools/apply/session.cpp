@@ -46,11 +46,15 @@ void clean_up_however_it_ends(const OutputFile& output) {
   std::atexit(fail_if_unfinished);
 }
 
-cl::Program load_binary(Device& device, const std::string& path, const Bytes& binary) {
+cl::Program load_binary(Device& device, const std::string& path, const Bytes& binary,
+                        const Source& source) {
+  const std::string kernel = std::filesystem::path(source.name).stem();
   try {
-    return build_from_binary(device, {.name = path}, binary);
+    cl::Program program = build_from_binary(device, {.name = path}, binary);
+    const cl::Kernel trial(program, kernel.c_str());
+    return program;
   } catch (const std::exception&) {
-    throw SetupError(fmt::format("{} is no program for this device: {}", path,
+    throw SetupError(fmt::format("{} is no {} program for this device: {}", path, kernel,
                                  headline(finding_for_current_exception())));
   }
 }
@@ -71,7 +75,7 @@ Session::Session(const Request& request) : request_(request), output_(request.ou
   }
   device_->set_safeguards(false);
   device_->set_builder([this, binary](const Source& source) {
-    if (!request_.binary.empty()) return load_binary(*device_, request_.binary, binary);
+    if (!request_.binary.empty()) return load_binary(*device_, request_.binary, binary, source);
     cl::Program program = build_from_source(*device_, source);
     if (!request_.save_binary.empty()) write_file(request_.save_binary, binary_of(program));
     return program;

@@ -50,6 +50,21 @@ cl::Program build_from_binary(Device& device, const Source& source,
   return built(device, program_from_binary(device, binary), described);
 }
 
+cl::Program build_from_il(Device& device, const Source& source, std::span<const std::uint8_t> il) {
+  auto* create = &clCreateProgramWithIL;
+  if (device.capabilities().platform_version < Version{2, 1}) {
+    require(device.capabilities(), {needs::extension("cl_khr_il_program")});
+    create = reinterpret_cast<decltype(create)>(
+        clGetExtensionFunctionAddressForPlatform(device.platform(), "clCreateProgramWithILKHR"));
+    check_call(create == nullptr ? CL_INVALID_OPERATION : CL_SUCCESS,
+               "the search for clCreateProgramWithILKHR");
+  }
+  cl_int status = status_not_written;
+  cl::Program program(create(device.context()(), il.data(), il.size(), &status));
+  check_call(status, "clCreateProgramWithIL");
+  return built(device, program, source);
+}
+
 Bytes binary_of(const cl::Program& program) {
   Bytes binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
   // The size is 0 where "a binary is not available", which the specification allows.

@@ -22,4 +22,6 @@ cl::Program build_from_source(Device& device, const Source& source);
 cl::Program build_from_binary(Device& device, const Source& source,
                               std::span<const std::uint8_t> binary);
 
+cl::Program build_from_il(Device& device, const Source& source, std::span<const std::uint8_t> il);
+
 }  // namespace utest

@@ -74,7 +74,9 @@ struct Signature<Returned(Parameters...)> {
   /// Every call passes through here.
   static Result forward(Entry entry, Parameters... arguments) {
     const Passage passage(entry);
-    return reinterpret_cast<Result (*)(Parameters...)>(passage.address())(arguments...);
+    const auto function = reinterpret_cast<Result (*)(Parameters...)>(passage.address());
+    // An exception that escapes from a driver is a crash in this call, as it would be in C.
+    return [&]() noexcept { return function(arguments...); }();
   }
 };
 

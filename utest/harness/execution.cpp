@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "utest/harness/build.hpp"
+#include "utest/harness/offline_programs.hpp"
 #include "utest/test.hpp"
 
 namespace utest {
@@ -65,6 +66,7 @@ Execution::Execution(const TestCase& test, Device& device, const TestSettings& s
                      const EventSink& sink)
     : test_(test), device_(device), settings_(settings), sink_(sink) {
   device_.set_safeguards(true);
+  device_.set_builder(offline_builder(device, settings));
   device_.on_progress([this] { report_progress(std::nullopt); });
 }
 

@@ -27,6 +27,11 @@ void Test::require(const Requirement& requirement) const {
   utest::require(capabilities(), {requirement});
 }
 
+void Test::require_online_compiler() const {
+  require(needs::compiler());
+  if (!execution_->settings().programs.empty()) throw Skip("needs an online compiler");
+}
+
 void Test::subcase(std::string_view key, std::string_view value,
                    const std::function<void()>& body) {
   execution_->run_subcase(key, value, body);

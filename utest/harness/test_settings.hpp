@@ -17,6 +17,8 @@ struct TestSettings {
   std::vector<std::string> subcases{};  ///< Labels of the form key=value.
   int repeat = 1;
   double timeout_seconds = default_timeout_seconds;  ///< 0 for none.
+  std::string programs{};         ///< The folder to load programs from, instead of compiling.
+  std::string export_programs{};  ///< The folder to write each program to.
   /// The parts of batches whose build has crashed or hung a worker.
   std::set<std::string> fatal_builds{};
 };

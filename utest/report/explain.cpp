@@ -30,6 +30,8 @@ std::string_view name_of(FindingKind kind) {
       return "out_of_resources";
     case FindingKind::build_failure:
       return "build_failure";
+    case FindingKind::missing_program:
+      return "missing_program";
     case FindingKind::no_checks:
       return "no_checks";
     case FindingKind::exception:
@@ -158,6 +160,9 @@ std::string headline(const Finding& finding) {
                          finding.actual ? " with " + text_of(*finding.actual) : "");
     case FindingKind::build_failure:
       return fmt::format("the driver did not build {}", subject);
+    case FindingKind::missing_program:
+      return fmt::format("there is no {}.bin or .spv. --export-programs writes its source",
+                         subject);
     case FindingKind::no_checks:
       return "the test made no check";
     case FindingKind::exception:

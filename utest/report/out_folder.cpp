@@ -1,4 +1,4 @@
-#include "utest/runner/out_folder.hpp"
+#include "utest/report/out_folder.hpp"
 
 #include <fmt/format.h>
 #include <sys/file.h>
@@ -14,8 +14,6 @@ namespace utest {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view attachments_name = "attachments";
 
 void make_folder(const fs::path& path) {
   std::error_code error;
@@ -38,10 +36,10 @@ OutFolder::OutFolder(fs::path path) : path_(std::move(path)) {
 fs::path OutFolder::start_afresh() {
   fs::path earlier;
   for (const std::string_view name :
-       {results_file_name, junit_file_name, html_file_name, attachments_name}) {
+       {results_file_name, junit_file_name, html_file_name, attachments_folder_name}) {
     if (!fs::exists(fs::symlink_status(path_ / name))) continue;
     for (int number = 1; earlier.empty(); ++number) {
-      const fs::path candidate = path_ / "earlier" / std::to_string(number);
+      const fs::path candidate = path_ / earlier_folder_name / std::to_string(number);
       if (!fs::exists(candidate)) earlier = candidate;
     }
     make_folder(earlier);
@@ -82,8 +80,8 @@ void OutFolder::append(const std::string& line, Durability durability) {
 }
 
 std::string OutFolder::save(const TestRecord& test, const Attachment& file) const {
-  const fs::path relative =
-      fs::path(attachments_name) / test.device / test.name / fs::path(file.file_name).filename();
+  const fs::path relative = fs::path(attachments_folder_name) / test.device / test.name /
+                            fs::path(file.file_name).filename();
   make_folder(path_ / relative.parent_path());
   write_file(path_ / relative, file.content);
   return relative;

@@ -10,6 +10,9 @@
 
 namespace utest {
 
+inline constexpr std::string_view attachments_folder_name = "attachments";
+inline constexpr std::string_view earlier_folder_name = "earlier";
+
 /// Every failure, a full disk too, is a SetupError.
 class OutFolder {
  public:

@@ -62,6 +62,7 @@ struct RunRecord {
   std::vector<std::string> subcases{};
   Shard shard{};
   std::string selection{};  ///< A digest of the tests selected, the same in all shards of a run.
+  std::vector<std::string> devices{};  ///< Their ids.
   std::string started{};
   std::string system{};  ///< The operating system's kernel, and the processor's architecture.
 };
@@ -76,6 +77,9 @@ struct DeviceRecord {
   std::string library{};
   std::string build_id{};
 
+  [[nodiscard]] std::string driver_build() const {
+    return driver + " (build " + (build_id.empty() ? library : build_id) + ")";
+  }
   [[nodiscard]] bool has_driver_of(const DeviceRecord& other) const {
     // Machines may keep one build in different places, so the path counts only without a build id.
     return driver == other.driver && build_id == other.build_id &&
@@ -110,6 +114,7 @@ struct TestRecord {
 
 struct EndRecord {
   bool complete = false;
+  bool merged = false;  ///< The file's runs ran side by side, and not one after another.
   std::vector<std::string> problems{};  ///< Why the run could not be made as asked.
   std::vector<std::string> notices{};
 };

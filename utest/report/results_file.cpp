@@ -27,6 +27,7 @@ void visit_fields(RunRecord& run, auto& fields) {
   fields.always("system", run.system);
   fields.unless_empty("subcases", run.subcases);
   fields.unless_empty("selection", run.selection);
+  fields.unless_empty("devices", run.devices);
   fields.always("shard", run.shard.index);
   fields.always("shards", run.shard.count);
 }
@@ -74,6 +75,7 @@ void visit_fields(TestRecord& test, auto& fields) {
 
 void visit_fields(EndRecord& end, auto& fields) {
   fields.required("complete", end.complete);
+  fields.unless_empty("merged", end.merged);
   fields.unless_empty("problems", end.problems);
   fields.unless_empty("notices", end.notices);
 }

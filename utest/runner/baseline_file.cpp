@@ -94,7 +94,9 @@ BaselineEntry read_entry(std::string_view text) {
   read_statuses(fields[1], entry);
   // deqp-runner's results.csv has the test's seconds here.
   if (fields.size() == 3 && !parse_number<double>(fields[2])) entry.symptom = fields[2];
-  if (statuses_by_word.contains(lower_case(entry.symptom))) {
+  const auto as_status = statuses_by_word.find(lower_case(entry.symptom));
+  if (as_status != statuses_by_word.end() &&
+      !std::ranges::includes(entry.statuses, as_status->second)) {
     throw SetupError("join the statuses of a flake with |, as in Pass|Fail");
   }
   const bool says_symptom = entry.symptom.find_first_not_of('*') != std::string::npos;

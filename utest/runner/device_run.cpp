@@ -95,7 +95,11 @@ void DeviceRun::run(const Agenda& agenda) {
 
   Lane& first_lane = lanes_.front();
   // One test gives one message anyway, and should not wait for a second compilation.
-  first_lane.assess(agenda.suspects.size() + agenda.tests.size() > 1);
+  const bool is_single = agenda.suspects.size() + agenda.tests.size() == 1;
+  // An offline compiler may take hours for a program, so none is asked for that no test needs.
+  const bool is_offline =
+      !site_.settings.programs.empty() || !site_.settings.export_programs.empty();
+  first_lane.assess(!is_single && !is_offline);
   for (const TestCase* test : agenda.suspects)
     run_test(first_lane, *test, Company::alone_as_suspect);
   for (const TestCase* test : smoke)

@@ -55,12 +55,12 @@ DeviceRecord Discovery::record_of(const ListedDevice& device) const {
 }
 
 Discovery discover(const std::vector<Driver>& drivers, const std::filesystem::path& scratch,
-                   double timeout_seconds) {
+                   double timeout_seconds, const std::vector<std::string>& piglit_paths) {
   std::vector<std::future<FoundDriver>> loading;
   loading.reserve(drivers.size());
   for (const Driver& driver : drivers) {
     loading.push_back(std::async(std::launch::async, [=] {
-      const LoadRequest request{driver, scratch};
+      const LoadRequest request{driver, scratch, piglit_paths};
       auto worker = std::make_unique<Worker>();
       LoadedDriver loaded = worker->load(request, {timeout_seconds});
       return FoundDriver{request, std::move(loaded), std::move(worker)};

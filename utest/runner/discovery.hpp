@@ -29,6 +29,6 @@ struct Discovery {
 
 /// Loads each driver in a worker of its own, all at once.
 Discovery discover(const std::vector<Driver>& drivers, const std::filesystem::path& scratch,
-                   double timeout_seconds);
+                   double timeout_seconds, const std::vector<std::string>& piglit_paths = {});
 
 }  // namespace utest

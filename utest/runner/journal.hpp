@@ -6,9 +6,9 @@
 #include <set>
 
 #include "utest/report/console.hpp"
+#include "utest/report/out_folder.hpp"
 #include "utest/runner/baseline.hpp"
 #include "utest/runner/options.hpp"
-#include "utest/runner/out_folder.hpp"
 
 namespace utest {
 

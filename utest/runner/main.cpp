@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "utest/piglit/piglit.hpp"
 #include "utest/report/printable.hpp"
 #include "utest/runner/interruption.hpp"
 #include "utest/runner/supervisor.hpp"
@@ -12,6 +13,7 @@ int run(int argc, char** argv) {
   if (argc == 2 && argv[1] == utest::worker_argument) return utest::worker_main();
   const std::optional<utest::Options> options = utest::parse_options(argc, argv);
   if (!options) return utest::exit_success;
+  utest::piglit::register_tests(options->piglit_paths);
   const utest::ExitStatus status = options->list_devices ? utest::list_devices(*options)
                                    : options->list       ? utest::list_tests(*options)
                                                          : utest::run_tests(*options);

@@ -70,6 +70,8 @@ void add_choosing(CLI::App& app, Options& options) {
       ->type_name("LEVEL");
   add_number<std::uint64_t>(app, "--seed", options.settings.seed, 0, UINT64_MAX,
                             "Of the tests' data (default: 1)");
+  add_list(app, "--piglit", options.piglit_paths, "PATH",
+           "Run piglit's .cl and .program_test files instead");
   app.add_flag("--bench", selection.benchmarks, "Time the selected workloads instead");
   const auto issues = [&](KnownIssues choice) {
     return [&, choice] { selection.issues = choice; };
@@ -111,6 +113,15 @@ void add_nightly(CLI::App& app, Options& options) {
       ->type_name("I/N");
 }
 
+void add_offline(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Devices without a compiler");
+  add_path(app, "--export-programs", options.settings.export_programs, "DIR",
+           "Write the source and options of each program there");
+  add_path(app, "--programs", options.settings.programs, "DIR",
+           "Load the binaries or SPIR-V that you made of them")
+      ->check(CLI::ExistingDirectory.description(""));
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
@@ -130,11 +141,14 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_choosing(app, options);
   add_debugging(app, options);
   add_nightly(app, options);
+  add_offline(app, options);
 
   if (!parse_command_line(app, argc, argv)) return std::nullopt;
   std::vector<std::string>& subcases = options.settings.subcases;
   if (!subcases.empty()) subcases = parse_subcases(subcases);
   options.selection.patterns.insert(options.selection.patterns.end(), cases.begin(), cases.end());
+  if (options.selection.patterns.empty() && !options.piglit_paths.empty())
+    options.selection.patterns = {"piglit"};
   return options;
 }
 
@@ -148,6 +162,9 @@ std::string rerun_command(const Options& options, const std::string& test,
   for (const std::string& label : split(subcase, " "))
     add("--subcase", label);
   if (options.selection.benchmarks) words.emplace_back("--bench");
+  for (const std::string& path : options.piglit_paths)
+    add("--piglit", path);
+  if (!settings.programs.empty()) add("--programs", settings.programs);
   // All of them, since a device's id depends on which twins come before it.
   for (const std::string& icd : options.icds)
     add("--icd", icd);

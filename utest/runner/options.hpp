@@ -17,6 +17,7 @@ struct Options {
   bool verbose = false;
 
   Selection selection;
+  std::vector<std::string> piglit_paths;
   std::vector<std::string> devices;
   std::vector<std::string> icds;
   std::vector<std::string> required_features;

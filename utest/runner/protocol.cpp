@@ -44,8 +44,9 @@ FIELDS(Capabilities, platform_name, platform_suffix, name, type, driver_version,
 FIELDS(Driver, library, named_by_user)
 FIELDS(DeviceHandle, capabilities)
 FIELDS(LoadedDriver, state, problem, path, build_id, devices)
-FIELDS(TestSettings, level, seed, subcases, repeat, timeout_seconds, fatal_builds)
-FIELDS(LoadRequest, driver, scratch)
+FIELDS(TestSettings, level, seed, subcases, repeat, timeout_seconds, programs, export_programs,
+       fatal_builds)
+FIELDS(LoadRequest, driver, scratch, piglit_paths)
 FIELDS(RunRequest, device, test, is_health_check, settings, defects)
 
 FIELDS(ValueType, kind, size)

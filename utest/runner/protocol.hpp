@@ -20,6 +20,7 @@ inline constexpr int worker_current_call = 4;
 struct LoadRequest {
   Driver driver{};
   std::string scratch{};
+  std::vector<std::string> piglit_paths{};
 };
 
 /// Answered by TestEvents, up to a Completion.

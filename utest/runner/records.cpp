@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <ctime>
@@ -39,7 +40,10 @@ std::string capped(std::string text) {
 
 }  // namespace
 
-RunRecord record_of(const Options& options, const TestList& selected) {
+RunRecord record_of(const Options& options, const TestList& selected,
+                    const std::vector<DeviceRecord>& devices) {
+  std::vector<std::string> ids(devices.size());
+  std::ranges::transform(devices, ids.begin(), &DeviceRecord::id);
   std::uint64_t selection = 0;
   for (const TestCase* test : selected)
     selection += digest_of(test->info.name);
@@ -51,6 +55,7 @@ RunRecord record_of(const Options& options, const TestList& selected) {
           .subcases = options.settings.subcases,
           .shard = options.selection.shard,
           .selection = fmt::format("{:016x}", selection),
+          .devices = ids,
           .started = utc_now(),
           .system = operating_system()};
 }

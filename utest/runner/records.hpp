@@ -6,7 +6,8 @@
 namespace utest {
 
 /// `selected` holds the tests of all shards.
-RunRecord record_of(const Options& options, const TestList& selected);
+RunRecord record_of(const Options& options, const TestList& selected,
+                    const std::vector<DeviceRecord>& devices);
 
 /// Without a verdict and attachments.
 TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::string& device,

@@ -23,15 +23,11 @@ std::string text_of(Shard shard) {
   return fmt::format("{}/{}", shard.index, shard.count);
 }
 
-std::string driver_of(const DeviceRecord& device) {
-  return fmt::format("{} (build {})", device.driver,
-                     device.build_id.empty() ? device.library : device.build_id);
-}
-
 }  // namespace
 
 void check_resumable(const Results& earlier, const RunRecord& run,
                      const std::vector<DeviceRecord>& devices) {
+  if (earlier.end.merged) refuse("these results were merged from other runs");
   for (const RunRecord& first : earlier.runs) {
     check_same("--seed", std::to_string(first.seed), std::to_string(run.seed));
     check_same("--level", first.level, run.level);
@@ -43,8 +39,8 @@ void check_resumable(const Results& earlier, const RunRecord& run,
     const auto now = std::ranges::find(devices, before.id, &DeviceRecord::id);
     if (now == devices.end()) refuse(fmt::format("the run's device {} is absent", before.id));
     if (!now->has_driver_of(before)) {
-      refuse(fmt::format("{} had the driver {}, and now has {}", before.id, driver_of(before),
-                         driver_of(*now)));
+      refuse(fmt::format("{} had the driver {}, and now has {}", before.id, before.driver_build(),
+                         now->driver_build()));
     }
   }
 }

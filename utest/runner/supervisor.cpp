@@ -29,7 +29,8 @@ class Machine {
     const std::vector<Driver> drivers = drivers_to_test(options.icds);
     found = options.in_process && drivers.size() == 1
                 ? discover_in_process(drivers.front(), scratch_.path())
-                : discover(drivers, scratch_.path(), options.settings.timeout_seconds);
+                : discover(drivers, scratch_.path(), options.settings.timeout_seconds,
+                           options.piglit_paths);
 
     for (const std::string& text : found.notices)
       journal.notice(text);
@@ -83,6 +84,13 @@ void drop_unfit_devices(std::vector<ListedDevice>& devices, const Options& optio
     journal.problem(text);
 }
 
+void require_one_device(std::string_view option, bool is_given,
+                        const std::vector<ListedDevice>& devices) {
+  if (!is_given || devices.size() == 1) return;
+  throw SetupError(fmt::format("{} is for one device. Choose it with --device:\n{}", option,
+                               device_choices(devices)));
+}
+
 }  // namespace
 
 ExitStatus list_tests(const Options& options) {
@@ -115,16 +123,18 @@ ExitStatus run_tests(const Options& options) {
 
   Machine machine(options, journal);
   drop_unfit_devices(machine.selected, options, journal);
-  if (options.in_process && machine.selected.size() > 1) {
-    throw SetupError("--in-process runs on one device. Choose it with --device:\n" +
-                     device_choices(machine.selected));
-  }
+  const TestSettings& settings = options.settings;
+  require_one_device("--in-process", options.in_process, machine.selected);
+  require_one_device("--programs", !settings.programs.empty(), machine.selected);
+  require_one_device("--export-programs", !settings.export_programs.empty(), machine.selected);
+  if (!settings.export_programs.empty())
+    std::filesystem::create_directories(settings.export_programs);
   machine.keep_only_worker_of(machine.selected.front());
   std::vector<DeviceRecord> records;
   for (const ListedDevice& device : machine.selected)
     records.push_back(machine.found.record_of(device));
 
-  journal.begin_run(record_of(options, selected), records);
+  journal.begin_run(record_of(options, selected, records), records);
   try {
     const auto run = options.in_process ? run_in_process : run_on_device;
     for (std::size_t i = 0; i < records.size() && !journal.should_stop(); ++i) {

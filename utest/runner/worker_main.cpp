@@ -11,6 +11,7 @@
 #include "utest/harness/door.hpp"
 #include "utest/harness/execution.hpp"
 #include "utest/harness/health.hpp"
+#include "utest/piglit/piglit.hpp"
 #include "utest/runner/channel.hpp"
 #include "utest/runner/current_call.hpp"
 #include "utest/runner/protocol.hpp"
@@ -44,6 +45,7 @@ class Server {
 
   bool operator()(const LoadRequest& request) {
     try {
+      piglit::register_tests(request.piglit_paths);
       driver_ = load_driver(request.driver, request.scratch);
     } catch (const std::exception& error) {
       driver_ = {LoadedDriver::State::broken, error.what()};

@@ -64,6 +64,7 @@ void buffer(Test& t) {
 }
 
 void build(Test& t) {
+  t.require_online_compiler();
   const cl::Kernel kernel = t.kernel("smoke/increment.cl", "increment");
   t.expect_equal(kernel.getInfo<CL_KERNEL_NUM_ARGS>(), 2, {"CL_KERNEL_NUM_ARGS"});
 }

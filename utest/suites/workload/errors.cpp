@@ -42,9 +42,11 @@ void uneven_groups(Test& t) {
   SmallConversion conversion(t);
   conversion.set_output();
   const cl::NDRange tile = tile_for(t.device(), conversion.kernel);
-  if (1080 % tile[1] == 0) throw Skip("needs work-groups of 16x16 items for its kernel");
+  t.device().require_group_size(2, conversion.kernel);
+  // A smaller tile than 16x16 may divide 1080.
+  const cl::NDRange uneven(1080 % tile[1] == 0 ? 120 * tile[0] + 1 : 1920, 1080);
   check_call(enqueue(t, conversion.kernel, {tile, tile}), "clEnqueueNDRangeKernel");
-  t.expect_status(enqueue(t, conversion.kernel, {{1920, 1080}, tile}), {CL_INVALID_WORK_GROUP_SIZE},
+  t.expect_status(enqueue(t, conversion.kernel, {uneven, tile}), {CL_INVALID_WORK_GROUP_SIZE},
                   "clEnqueueNDRangeKernel");
 }
 

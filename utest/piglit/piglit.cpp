@@ -1,0 +1,3 @@
+#include "utest/piglit/piglit.hpp"
+
+void utest::piglit::register_tests(const std::vector<std::string>& /*paths*/) {}
