@@ -2,6 +2,7 @@
 # Installs what is missing, builds, and runs the suite.
 #   ./run_tests.sh [utest_run arguments]          tests your OpenCL drivers
 #   ./run_tests.sh --self-test [ctest arguments]  tests this project
+# $UTEST_BUILD_DIR moves the build, and $UTEST_CMAKE_OPTIONS adds to its configuration.
 # Its own messages go to standard error. If it cannot get as far as the tests, its status is 2.
 set -euo pipefail
 trap 'exit 2' ERR
@@ -32,7 +33,8 @@ packages=(g++ cmake ninja-build opencl-c-headers opencl-clhpp-headers libpng-dev
 has_loader || packages+=(ocl-icd-libopencl1)
 has_driver || packages+=(pocl-opencl-icd)
 
-configure=(-S "$root" -B "$build")
+read -ra cmake_options <<<"${UTEST_CMAKE_OPTIONS:-}"
+configure=(-S "$root" -B "$build" "${cmake_options[@]}")
 [[ -e $build/CMakeCache.txt ]] || ! command -v ninja apt-get >/dev/null || configure+=(-G Ninja)
 target=utest_programs
 if [[ ${1:-} == --self-test ]]; then
@@ -42,7 +44,7 @@ if [[ ${1:-} == --self-test ]]; then
 fi
 
 "$root/tools/install-packages" "${packages[@]}"
-if [[ $target == all || ! -e $build/build.ninja && ! -e $build/Makefile ]]; then
+if [[ $target == all || ${#cmake_options[@]} -gt 0 || ! -e $build/build.ninja && ! -e $build/Makefile ]]; then
   cmake "${configure[@]}" >&2
 fi
 cmake --build "$build" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
