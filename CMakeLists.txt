@@ -42,6 +42,7 @@ endmacro()
 add_subdirectory(reference)
 add_subdirectory(utest)
 add_subdirectory(tools)
+add_subdirectory(docs/examples)
 
 add_custom_target(utest_programs)
 add_dependencies(utest_programs utest_run utest_apply utest_report)

@@ -75,7 +75,8 @@ void show_loader_only(const std::string& library, const fs::path& scratch) {
   if (!(std::ofstream(folder / "driver.icd") << library << std::endl)) {
     throw SetupError(fmt::format("cannot write in {}. Is its disk full?", folder.string()));
   }
-  setenv("OCL_ICD_VENDORS", folder.c_str(), 1);
+  // CUDA's loader appends a file's name to the folder's without a separator.
+  setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");
   setenv("OCL_ICD_PLATFORM_SORT", "none", 1);
 }

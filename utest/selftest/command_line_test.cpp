@@ -114,6 +114,10 @@ TEST_F(CommandLine, ProgressKeepsASlowTestAlive) {
   EXPECT_THAT(fixture("odd.slow_but_alive odd.captures_output --timeout 1.5"), Exits(0));
 }
 
+TEST_F(CommandLine, EitherKindOfLoaderIsToldWhichDriverToLoad) {
+  EXPECT_THAT(fixture("odd.vendors_folder"), Exits(0));
+}
+
 TEST_F(CommandLine, RepeatAndMaxFailures) {
   ASSERT_THAT(fixture("good.a --repeat 5"), Exits(0));
   EXPECT_EQ(record("good.a").checks, 20U);

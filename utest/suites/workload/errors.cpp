@@ -39,6 +39,7 @@ struct SmallConversion {
 };
 
 void uneven_groups(Test& t) {
+  t.require_online_compiler();  // A program from a binary may allow uneven groups.
   SmallConversion conversion(t);
   conversion.set_output();
   const cl::NDRange tile = tile_for(t.device(), conversion.kernel);
