@@ -4,6 +4,7 @@
 #include <regex.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <memory>
 #include <set>
@@ -56,6 +57,13 @@ Sizes parse_sizes(std::string_view text) {
   return sizes;
 }
 
+/// A stray character, such as a no-break space, would otherwise be blamed on the driver.
+const std::string& checked_identifier(const std::string& text) {
+  const auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (std::ranges::all_of(text, is_allowed)) return text;
+  throw Malformed(fmt::format("{} is no name of ASCII letters, digits and _", in_quotes(text)));
+}
+
 bool is_null(std::string_view text) {
   return lower_case(text) == "null";
 }
@@ -106,7 +114,7 @@ bool apply_launch_key(const Entry& entry, Launch& launch) {
   const std::string& key = entry.key;
   const std::string& value = entry.value;
   if (key == "kernel_name") {
-    launch.kernel_name = value == "NULL" || value == "null" ? "" : value;
+    launch.kernel_name = value == "NULL" || value == "null" ? "" : checked_identifier(value);
   } else if (key == "expect_test_fail") {
     launch.expect_mismatch = parse_bool(value);
   } else if (key == "dimensions") {
@@ -137,10 +145,11 @@ void apply_config_key(const Entry& entry, TestFile& file) {
   } else if (key == "device_regex") {
     file.needs.push_back(name_matches("device", &Capabilities::name, value));
   } else if (key == "require_platform_extensions") {
-    file.platform_extensions = split(value, " \t,");
+    for (const std::string& name : split(value, " \t,"))
+      file.platform_extensions.push_back(checked_identifier(name));
   } else if (key == "require_device_extensions") {
     for (const std::string& name : split(value, " \t,"))
-      file.needs.push_back(needs::extension(name));
+      file.needs.push_back(needs::extension(checked_identifier(name)));
   } else if (key == "need_image_support") {
     if (parse_bool(value)) file.needs.push_back(needs::images());
   } else if (key == "program_source_file" || key == "program_binary_file") {

@@ -283,6 +283,7 @@ TEST_F(Piglit, AMalformedTestSectionIsRefusedWithItsLine) {
       {"\n1 2 3", "5: expected 'key: value'"},
       {"[tests]", "4: '[tests]' is none of"},
       {"[config]", "4: a file has one [config]"},
+      {"kernel_name:\u00a0copy", "4: '\u00a0copy' is no name of ASCII letters"},
       {"dimensions: 4", "4: expected 1, 2 or 3"},
       {"expect_test_fail: maybe", "4: expected one of true, false"},
       {"kernel_name: NULL", "3: neither [test] nor [config] has a kernel_name"},
