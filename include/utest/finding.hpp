@@ -9,15 +9,22 @@
 
 #include "utest/value.hpp"
 
+// The build defines this for the tests that it compiles in from another folder.
+#ifndef UTEST_ORIGIN
+#define UTEST_ORIGIN ""
+#endif
+
 namespace utest {
 
 /// The place in a test's source that made a call. A default argument picks up the caller's.
 struct Location {
   const char* file;
   int line;
+  const char* origin = "";  ///< The folder that the test came from; empty for the suite's own.
 
-  static Location here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return {file, line};
+  static Location here(const char* file = __builtin_FILE(), int line = __builtin_LINE(),
+                       const char* origin = UTEST_ORIGIN) {
+    return {file, line, origin};
   }
 };
 

@@ -11,6 +11,7 @@
 #include "utest/harness/build_id.hpp"
 #include "utest/harness/device_query.hpp"
 #include "utest/harness/door.hpp"
+#include "utest/harness/kernel_files.hpp"
 #include "utest/harness/setup_error.hpp"
 #include "utest/harness/text.hpp"
 
@@ -127,6 +128,7 @@ void use_fresh_kernel_cache(const fs::path& folder) {
 }
 
 LoadedDriver load_driver(const Driver& driver, const fs::path& scratch) {
+  set_kernel_scratch(scratch);
   const bool through_loader = !driver.library.empty() && !replaces_loader(driver.library);
   if (through_loader) show_loader_only(driver.library, scratch);
   door::open(through_loader ? "" : driver.library);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "utest/harness/build.hpp"
+#include "utest/harness/kernel_files.hpp"
 #include "utest/harness/offline_programs.hpp"
 #include "utest/test.hpp"
 
@@ -65,6 +66,7 @@ void run_test(const TestCase& test, Device& device, const TestSettings& settings
 Execution::Execution(const TestCase& test, Device& device, const TestSettings& settings,
                      const EventSink& sink)
     : test_(test), device_(device), settings_(settings), sink_(sink) {
+  set_kernel_origin(test.where.origin);
   device_.set_safeguards(true);
   device_.set_builder(offline_builder(device, settings));
   device_.on_progress([this] { report_progress(std::nullopt); });
