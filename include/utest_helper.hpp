@@ -2,13 +2,15 @@
 // Their calls reach the driver unchanged, so buffers have no guards and no poison.
 #pragma once
 
+#include <sys/time.h>
+
 #include <cassert>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <iomanip>
-#include <iostream>
 #include <vector>
 
+#include "utest.hpp"
 #include "utest/classic.hpp"
 
 // Set before each test. Whatever the last four still hold when it ends or throws is released.
@@ -24,13 +26,12 @@ extern cl_kernel kernel;
 extern cl_mem buf[MAX_BUFFER_N];
 extern void* buf_data[MAX_BUFFER_N];
 
-// Registration. The test is classic.<function>, unless members of utest::TestInfo follow:
-//   MAKE_UTEST_FROM_FUNCTION(rotate_wraps, .name = "integer.rotate.wraps", .rule = "…");
+/// The error that tests allow to fast math; see select_ulpsize.
+extern float ULPSIZE_FAST_MATH;
 
-#define MAKE_UTEST_FROM_FUNCTION(FN, ...) \
-  static const ::utest::classic::RegisterFunction utest_register_##FN(FN, #FN, {__VA_ARGS__});
-
-#define MAKE_UTEST_FROM_FUNCTION_WITH_ISSUE(FN) MAKE_UTEST_FROM_FUNCTION(FN, .known_issue = true)
+/// Set once a probe for sub-groups has succeeded.
+using clGetKernelSubGroupInfoKHR_cb = decltype(clGetKernelSubGroupInfoKHR);
+extern clGetKernelSubGroupInfoKHR_cb* utestclGetKernelSubGroupInfoKHR;
 
 // Checks. A failed one ends the test.
 
@@ -50,7 +51,7 @@ extern void* buf_data[MAX_BUFFER_N];
 #define OCL_ASSERT_MATCHES(ACTUAL, EXPECTED, ...) \
   ::utest::classic::assert_matches(ACTUAL, EXPECTED, {.name = #ACTUAL, __VA_ARGS__})
 
-#define OCL_THROW_ERROR(FN, STATUS) ::utest::classic::assert_call(STATUS, #FN)
+#define OCL_THROW_ERROR(FN, STATUS) ::utest::classic::fail_call(STATUS, #FN)
 
 #define OCL_CALL(FN, ...) ::utest::classic::assert_call(FN(__VA_ARGS__), #FN)
 
@@ -64,11 +65,24 @@ extern void* buf_data[MAX_BUFFER_N];
 
 // Kernels
 
-enum { SOURCE = 0 };
+enum { SOURCE = 0, LLVM = 1, BIN = 2 };
 
 /// Sets `program` and `kernel` from a file under kernels/. `format` is SOURCE.
 int cl_kernel_init(const char* file_name, const char* kernel_name, int format, const char* options);
+/// Sets `program` to the compiled object of a file, and makes no kernel.
+int cl_kernel_compile(const char* file_name, const char* kernel_name, const char* options);
+/// Compiles a file without options, links it with `options`, and sets `program` and `kernel`.
+int cl_kernel_link(const char* file_name, const char* kernel_name, const char* options);
 void cl_kernel_destroy(bool destroy_program = true);
+
+/// The runner opens and closes the device, so these only make and release the kernel.
+int cl_test_init(const char* file_name, const char* kernel_name, int format);
+void cl_test_destroy();
+
+/// A path at which a kernel file, or a file embedded beside one, can be opened. Pass it to free().
+char* cl_do_kiss_path(const char* file_name, cl_device_id unused);
+
+#define OCL_DESTROY_KERNEL_KEEP_PROGRAM(KEEP_PROGRAM) cl_kernel_destroy(!(KEEP_PROGRAM))
 
 #define OCL_CREATE_KERNEL_FROM_FILE(FILE_NAME, KERNEL_NAME) \
   OCL_CALL(cl_kernel_init, FILE_NAME ".cl", KERNEL_NAME, SOURCE, nullptr)
@@ -85,6 +99,9 @@ void cl_kernel_destroy(bool destroy_program = true);
 #define OCL_FLUSH() OCL_CALL(clFlush, queue)
 #define OCL_FINISH() OCL_CALL(clFinish, queue)
 
+#define OCL_CREATE_USER_EVENT(EVENT) OCL_CALL2(clCreateUserEvent, EVENT, ctx)
+#define OCL_SET_USER_EVENT_STATUS(EVENT, STATUS) OCL_CALL(clSetUserEventStatus, EVENT, STATUS)
+
 // Memory
 
 /// Unmaps and releases everything in `buf`.
@@ -95,6 +112,10 @@ void cl_buffer_destroy();
 
 #define OCL_CREATE_IMAGE(IMAGE, FLAGS, FORMAT, DESCRIPTION, DATA) \
   OCL_CALL2(clCreateImage, IMAGE, ctx, FLAGS, FORMAT, DESCRIPTION, DATA)
+
+/// Its coordinates are not normalised.
+#define OCL_CREATE_SAMPLER(SAMPLER, ADDRESS_MODE, FILTER_MODE) \
+  OCL_CALL2(clCreateSampler, SAMPLER, ctx, CL_FALSE, ADDRESS_MODE, FILTER_MODE)
 
 /// Maps the whole of `buf[INDEX]`, for reading and writing, to `buf_data[INDEX]`.
 #define OCL_MAP_BUFFER(INDEX) ::utest::classic::map_buffer(INDEX)
@@ -112,6 +133,50 @@ void cl_buffer_destroy();
   OCL_CALL(clEnqueueWriteImage, queue, IMAGE, CL_TRUE, ORIGIN, REGION, 0, 0, DATA, 0, nullptr, \
            nullptr)
 
+// Pictures. A pixel is 0xAABBGGRR, and rows are in the order of the file.
+
+/// Reads a 24-bit BMP file from among the kernels. Pass the result to free().
+int* cl_read_bmp(const char* file_name, int* width, int* height);
+/// Attaches a BMP file to the test's result, which a run with --out saves.
+void cl_write_bmp(const int* pixels, int width, int height, const char* file_name);
+/// True if at most one pixel in 1,000 is more than 5% from its colour in the BMP file.
+int cl_check_image(const int* pixels, int width, int height, const char* file_name);
+
+#define OCL_CHECK_IMAGE(PIXELS, WIDTH, HEIGHT, FILE_NAME) \
+  ::utest::classic::assert_image(PIXELS, WIDTH, HEIGHT, FILE_NAME)
+
+// Numbers
+
+struct FLOAT {
+  unsigned int mantissa : 23;
+  unsigned int exponent : 8;
+  unsigned int sign : 1;
+};
+
+union SF {
+  float f;
+  unsigned int i;
+  FLOAT spliter;
+};
+
+float as_float(uint32_t bits);
+uint32_t as_uint(float value);
+
+/// The distance between the floats that have the exponent of `value`.
+float cl_FLT_ULP(float value);
+/// Always 0, since integer results are exact.
+int cl_INT_ULP(int value);
+/// `strict`, unless the environment has OCL_STRICT_CONFORMANCE=0.
+float select_ulpsize(float fast_math, float strict);
+
+/// Both take and return bits. The second rounds to the nearest half, and ties to even.
+uint32_t __half_to_float(uint16_t half, bool* is_infinite = nullptr,
+                         bool* is_plus_infinity = nullptr);
+uint16_t __float_to_half(uint32_t bits);
+
+/// The milliseconds from `start` to `stop`, or -1 if `stop` comes first. `difference` may be null.
+double time_subtract(timeval* stop, timeval* start, timeval* difference);
+
 // Probes. A test that returns after one has failed is skipped, with the reason.
 
 int cl_check_double();
@@ -122,6 +187,7 @@ int cl_check_reqd_subgroup();
 int cl_check_media_block_io();
 int cl_check_motion_estimation();
 int cl_check_device_side_avc_motion_estimation();
+/// Where OpenCL C 2.0 is there, the kernels that follow are built in it unless they name a version.
 int cl_check_ocl20(bool or_beignet = true);
 int cl_check_beignet();
 

@@ -54,6 +54,9 @@ requires(!Number<std::remove_cvref_t<T>>) T && operator<<(Witness& /*witness*/, 
 void assert_true(bool condition, std::string_view text, const Witness& witness,
                  Location where = Location::here());
 void assert_call(cl_int status, const char* call, Location where = Location::here());
+[[noreturn]] void fail_call(cl_int status, const char* call, Location where = Location::here());
+void assert_image(const int* pixels, int width, int height, const char* bmp_file,
+                  Location where = Location::here());
 void assert_numbers(Numbers actual, Numbers expected, const Subject& subject, Location where);
 
 template <class Container>
@@ -70,7 +73,12 @@ cl_int enqueue_kernel(cl_uint dimensions);
 
 struct RegisterFunction {
   RegisterFunction(void (*function)(), std::string_view function_name, TestInfo info,
-                   Location where = Location::here());
+                   bool keep_program = false, Location where = Location::here());
+};
+
+struct RegisterBenchmark {
+  RegisterBenchmark(double (*function)(), std::string_view function_name, std::string unit,
+                    bool keep_program = false, Location where = Location::here());
 };
 
 }  // namespace utest::classic

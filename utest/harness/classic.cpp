@@ -1,11 +1,12 @@
 // The globals of the classic API, and the functions behind its macros.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "utest/harness/classic_names.hpp"
+#include "utest/harness/classic_state.hpp"
 #include "utest/harness/execution.hpp"
 #include "utest/harness/failure_pictures.hpp"
-#include "utest/harness/image_format.hpp"
-#include "utest/harness/text.hpp"
 #include "utest_helper.hpp"
 
 cl_platform_id platform;
@@ -18,29 +19,26 @@ cl_program program;
 cl_kernel kernel;
 cl_mem buf[MAX_BUFFER_N];
 void* buf_data[MAX_BUFFER_N];
+float ULPSIZE_FAST_MATH = 10000;
+clGetKernelSubGroupInfoKHR_cb* utestclGetKernelSubGroupInfoKHR;
 
 namespace utest::classic {
-namespace {
-
-struct Running {
-  Test* test = nullptr;
-  std::string failed_probe{};  ///< Its reason, until a later check shows that the test went on.
-  Source program_source{};
-};
 
 Running running;
+
+namespace {
 
 /// Sets the globals for one test, and releases what they hold however it ends.
 class Scope {
  public:
-  explicit Scope(Test& test) {
+  Scope(Test& test, bool keep_program) {
     platform = test.device().platform();
     ::device = test.device().id();
     ctx = test.context()();
     ::queue = test.queue()();
     std::ranges::fill(globals, 0);
     std::ranges::fill(locals, 0);
-    running = {.test = &test};
+    running = {.test = &test, .keep_program = keep_program};
   }
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
@@ -52,17 +50,6 @@ class Scope {
   }
 };
 
-void count_checks(std::size_t count) {
-  if (!running.failed_probe.empty()) running.failed_probe.clear();
-  cl_current_test().record(std::nullopt, count);
-}
-
-[[noreturn]] void fail(Finding finding, Location where) {
-  finding.file = where.file;
-  finding.line = where.line;
-  throw Failure(std::move(finding));
-}
-
 std::size_t image_extent(cl_mem image, cl_image_info parameter, Location where) {
   std::size_t extent = 0;
   assert_call(clGetImageInfo(image, parameter, sizeof extent, &extent, nullptr), "clGetImageInfo",
@@ -70,39 +57,66 @@ std::size_t image_extent(cl_mem image, cl_image_info parameter, Location where) 
   return std::max<std::size_t>(extent, 1);
 }
 
-/// Runs a function that throws Skip, and remembers the reason.
-int probe(const std::function<void()>& require_feature) {
-  try {
-    require_feature();
-    return 1;
-  } catch (const Skip& skip) {
-    running.failed_probe = skip.what();
-    return 0;
-  }
+/// A classic test that misses a feature just returns, which must not look like a pass.
+void skip_if_it_gave_up() {
+  if (!running.failed_probe.empty()) throw Skip(running.failed_probe);
+  if (running.has_queried && !running.has_checked)
+    throw Skip("returned after only querying the platform or the device");
 }
 
-int probe_extensions(std::initializer_list<const char*> names) {
-  std::vector<Requirement> requirements;
-  for (const char* name : names)
-    requirements.push_back(needs::extension(name));
-  return cl_check(requirements);
-}
-
-bool is_beignet(const Capabilities& device) {
-  return device.version_text.find("beignet") != std::string::npos;
+void register_classic(const std::function<void()>& function, std::string_view function_name,
+                      TestInfo info, bool keep_program, Location where) {
+  if (info.name.empty()) info.name = test_name_for(function_name);
+  // Only tests that run in one worker can share a program.
+  if (keep_program) info.batch = where.file;
+  const auto body = [function, keep_program](Test& test) {
+    const Scope scope(test, keep_program);
+    function();
+    skip_if_it_gave_up();
+  };
+  register_test(std::move(info), body, where);
 }
 
 }  // namespace
 
 RegisterFunction::RegisterFunction(void (*function)(), std::string_view function_name,
-                                   TestInfo info, Location where) {
-  if (info.name.empty()) info.name = "classic." + lower_case(function_name);
-  const auto body = [function](Test& test) {
-    const Scope scope(test);
-    function();
-    if (!running.failed_probe.empty()) throw Skip(running.failed_probe);
+                                   TestInfo info, bool keep_program, Location where) {
+  register_classic(function, function_name, std::move(info), keep_program, where);
+}
+
+RegisterBenchmark::RegisterBenchmark(double (*function)(), std::string_view function_name,
+                                     std::string unit, bool keep_program, Location where) {
+  const auto measure = [function, unit = std::move(unit), where] {
+    const double result = function();
+    skip_if_it_gave_up();
+    if (!std::isfinite(result)) {
+      fail({.subject = "the benchmark's result is finite",
+            .inputs = {{"result", Value::of(result)}}},
+           where);
+    }
+    cl_current_test().measure("result", result, unit);
   };
-  register_test(std::move(info), body, where);
+  register_classic(measure, function_name, {.benchmark = true}, keep_program, where);
+}
+
+Source source_for_test(const char* file_name, const char* options) {
+  Source source = load_source(file_name, options == nullptr ? "" : options);
+  // Beignet offers the functions of 2.0 without being asked. Other drivers default to 1.x.
+  if (running.wants_c_2_0 && source.options.find("-cl-std=") == std::string::npos)
+    source.options += source.options.empty() ? "-cl-std=CL2.0" : " -cl-std=CL2.0";
+  return source;
+}
+
+void count_checks(std::size_t count) {
+  running.has_checked = true;
+  if (!running.failed_probe.empty()) running.failed_probe.clear();
+  cl_current_test().record(std::nullopt, count);
+}
+
+void fail(Finding finding, Location where) {
+  finding.file = where.file;
+  finding.line = where.line;
+  throw Exception(std::move(finding));
 }
 
 void assert_true(bool condition, std::string_view text, const Witness& witness, Location where) {
@@ -114,9 +128,19 @@ void assert_true(bool condition, std::string_view text, const Witness& witness, 
 }
 
 void assert_call(cl_int status, const char* call, Location where) {
-  count_checks(1);
+  const std::string_view name = call;
+  if (name == "clGetPlatformInfo" || name == "clGetDeviceInfo") {
+    running.has_queried = true;
+    cl_current_test().record(std::nullopt, 1);
+  } else {
+    count_checks(1);
+  }
+  if (status != CL_SUCCESS) fail_call(status, call, where);
+}
+
+void fail_call(cl_int status, const char* call, Location where) {
   try {
-    check_call(status, call);
+    throw cl::Error(status, call);
   } catch (const cl::Error&) {
     fail(finding_for_current_exception(), where);
   }
@@ -171,8 +195,6 @@ cl_int enqueue_kernel(cl_uint dimensions) {
 
 }  // namespace utest::classic
 
-using utest::classic::probe;
-using utest::classic::probe_extensions;
 using utest::classic::running;
 
 utest::Test& cl_current_test() {
@@ -185,12 +207,15 @@ utest::Test& cl_current_test() {
 int cl_kernel_init(const char* file_name, const char* kernel_name, int format,
                    const char* options) {
   if (format != SOURCE) return CL_INVALID_VALUE;
-  const utest::Source source = utest::load_source(file_name, options == nullptr ? "" : options);
+  const utest::Source source = utest::classic::source_for_test(file_name, options);
   // As in Beignet, further kernels of the same file come from the program already built.
-  const bool is_new_file = program == nullptr || source.name != running.program_source.name;
-  cl_kernel_destroy(is_new_file);
-  if (is_new_file) {
-    cl::Program built = cl_current_test().device().build_anew(source);
+  const utest::Source& current = running.program_source;
+  const bool has_other_options = options != nullptr && source.options != current.options;
+  const bool needs_build = program == nullptr || source.name != current.name || has_other_options;
+  cl_kernel_destroy(needs_build);
+  if (needs_build) {
+    utest::Device& tested = cl_current_test().device();
+    cl::Program built = running.keep_program ? tested.build(source) : tested.build_anew(source);
     program = std::exchange(built(), nullptr);
     running.program_source = source;
   }
@@ -204,6 +229,14 @@ void cl_kernel_destroy(bool destroy_program) {
   if (destroy_program && program != nullptr) clReleaseProgram(std::exchange(program, nullptr));
 }
 
+int cl_test_init(const char* file_name, const char* kernel_name, int format) {
+  return cl_kernel_init(file_name, kernel_name, format, nullptr);
+}
+
+void cl_test_destroy() {
+  cl_kernel_destroy();
+}
+
 void cl_buffer_destroy() {
   for (int i = 0; i < MAX_BUFFER_N; ++i) {
     cl_mem memory = std::exchange(buf[i], nullptr);
@@ -212,60 +245,4 @@ void cl_buffer_destroy() {
     if (mapped != nullptr) clEnqueueUnmapMemObject(queue, memory, mapped, 0, nullptr, nullptr);
     clReleaseMemObject(memory);
   }
-}
-
-int cl_check(const std::vector<utest::Requirement>& requirements) {
-  return probe([&] { utest::require(cl_current_test().capabilities(), requirements); });
-}
-
-int cl_check_group_size(size_t size) {
-  return probe(
-      [&] { cl_current_test().device().require_group_size(size, cl::Kernel(kernel, true)); });
-}
-
-int cl_check_image_format(const cl_image_format& format) {
-  return probe([&] { require_image_format(cl_current_test().device(), format, CL_MEM_READ_ONLY); });
-}
-
-int cl_check_double() {
-  return cl_check({utest::needs::fp64()});
-}
-
-int cl_check_half() {
-  return cl_check({utest::needs::fp16()});
-}
-
-int cl_check_subgroups() {
-  return probe_extensions({"cl_intel_subgroups"});
-}
-
-int cl_check_subgroups_short() {
-  return probe_extensions({"cl_intel_subgroups", "cl_intel_subgroups_short"});
-}
-
-int cl_check_reqd_subgroup() {
-  return probe_extensions({"cl_intel_subgroups", "cl_intel_required_subgroup_size"});
-}
-
-int cl_check_media_block_io() {
-  return probe_extensions({"cl_intel_subgroups", "cl_intel_media_block_io"});
-}
-
-int cl_check_motion_estimation() {
-  return probe_extensions({"cl_intel_motion_estimation"});
-}
-
-int cl_check_device_side_avc_motion_estimation() {
-  return probe_extensions({"cl_intel_device_side_avc_motion_estimation"});
-}
-
-int cl_check_ocl20(bool or_beignet) {
-  const auto is_met = [or_beignet](const utest::Capabilities& about) {
-    return about.c_versions.contains({2, 0}) || (or_beignet && utest::classic::is_beignet(about));
-  };
-  return cl_check({utest::Requirement{"OpenCL C 2.0", is_met}});
-}
-
-int cl_check_beignet() {
-  return cl_check({utest::Requirement{"the Beignet driver", utest::classic::is_beignet}});
 }
