@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "utest/harness/classic_names.hpp"
 #include "utest/harness/setup_error.hpp"
 
 namespace utest {
@@ -78,7 +79,7 @@ Catalog::Catalog(std::vector<TestCase> tests) : tests_(std::move(tests)) {
 }
 
 const Catalog& Catalog::registered() {
-  static const Catalog catalog(std::move(pending_tests()));
+  static const Catalog catalog(classic::with_distinct_names(std::move(pending_tests())));
   return catalog;
 }
 
