@@ -9,8 +9,8 @@ add_custom_target(utest_version
 utest_find_sources(harness)
 add_library(utest_harness STATIC ${sources} version.cpp)
 add_dependencies(utest_harness utest_version)
-target_include_directories(utest_harness PUBLIC "${PROJECT_SOURCE_DIR}/include")
-target_include_directories(utest_harness SYSTEM PUBLIC "${UTEST_OPENCL_HEADERS}")
+target_include_directories(utest_harness PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(utest_harness PUBLIC ocl-utest::opencl)
 target_compile_features(utest_harness PUBLIC cxx_std_20)
 # A classic test may check with assert(), and must not pass because that was compiled away.
 target_compile_options(utest_harness PUBLIC -UNDEBUG)
@@ -51,16 +51,15 @@ extern const std::string_view report_page = R"page(@report_html@)page";
 
 utest_add_folder(utest_reporting STATIC report)
 target_sources(utest_reporting PRIVATE report_page.cpp)
-target_link_libraries(utest_reporting PRIVATE nlohmann_json::nlohmann_json "${UTEST_PUGIXML}")
+target_link_libraries(utest_reporting PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>"
+                      ocl-utest::pugixml)
 
 utest_add_folder(utest_piglit STATIC piglit)
 
 utest_add_folder(utest_runner STATIC runner utest_reporting utest_piglit)
-target_link_libraries(utest_runner PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(utest_runner PRIVATE "$<BUILD_INTERFACE:CLI11::CLI11>"
+                      "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
 
 utest_add_folder(utest_workloads STATIC workloads utest_reference)
 
 utest_add_folder(utest_suites OBJECT suites utest_workloads)
-
-add_executable(utest_run)
-target_link_libraries(utest_run PRIVATE utest_suites utest_kernels utest_runner)

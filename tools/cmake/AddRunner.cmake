@@ -1,0 +1,108 @@
+# utest_add_runner(<name> [WITH_SUITES] [DIRS <folder>...] [SOURCES <file>...]
+#                  [KERNEL_DIRS <folder>...] [EXCLUDE <regex>] [LIBRARIES <library>...]
+#                  [NO_CTEST] [CTEST_ARGUMENTS <argument>...])
+# Makes a program like utest_run. docs/packaging.md describes the arguments.
+include("${CMAKE_CURRENT_LIST_DIR}/EmbedKernels.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/GroupTests.cmake")
+
+function(utest_add_runner name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WITH_SUITES;NO_CTEST" "EXCLUDE"
+                        "DIRS;SOURCES;KERNEL_DIRS;LIBRARIES;CTEST_ARGUMENTS")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "utest_add_runner does not know the argument ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  utest_resolve_folders(test_folders ${arg_DIRS})
+  utest_resolve_folders(kernel_folders ${arg_DIRS} ${arg_KERNEL_DIRS})
+
+  add_executable(${name})
+  if(arg_SOURCES)
+    utest_compile_tests(${name}_sources "${CMAKE_CURRENT_SOURCE_DIR}" ${arg_SOURCES})
+    list(APPEND test_libraries ${name}_sources)
+  endif()
+  foreach(folder IN LISTS test_folders)
+    utest_find_test_sources(sources "${folder}" "${arg_EXCLUDE}")
+    if(sources)
+      list(FIND test_folders "${folder}" index)
+      utest_compile_tests(${name}_folder_${index} "${folder}" ${sources})
+      list(APPEND test_libraries ${name}_folder_${index})
+    endif()
+  endforeach()
+  foreach(library IN LISTS test_libraries)
+    target_link_libraries(${library} PRIVATE ocl-utest::harness ${arg_LIBRARIES})
+  endforeach()
+  foreach(folder IN LISTS kernel_folders)
+    utest_embed_kernels(${name} "${folder}" EXTRA)
+  endforeach()
+
+  if(arg_WITH_SUITES)
+    target_link_libraries(${name} PRIVATE ocl-utest::suites ocl-utest::kernels)
+  elseif(NOT test_libraries)
+    message(FATAL_ERROR "${name} would have no tests. Give it DIRS, SOURCES or WITH_SUITES")
+  endif()
+  target_link_libraries(${name} PRIVATE ${test_libraries} ocl-utest::runner ${arg_LIBRARIES})
+  if(NOT arg_NO_CTEST)
+    utest_add_group_tests(${name} ${arg_CTEST_ARGUMENTS})
+  endif()
+endfunction()
+
+function(utest_resolve_folders result)
+  set(folders "")
+  foreach(folder IN LISTS ARGN)
+    get_filename_component(folder "${folder}" ABSOLUTE)
+    if(NOT IS_DIRECTORY "${folder}")
+      message(FATAL_ERROR "There is no folder of tests or kernels at\n  ${folder}\n"
+                          "Check UTEST_EXTRA_DIRS, or the arguments of utest_add_runner.")
+    endif()
+    list(APPEND folders "${folder}")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  set(${result} "${folders}" PARENT_SCOPE)
+endfunction()
+
+# A folder that began as a copy of Beignet's also holds its harness, and programs of their own.
+function(utest_find_test_sources result folder exclude)
+  utest_find_files(files "${folder}" cpp)
+  if(NOT exclude STREQUAL "")
+    list(FILTER files EXCLUDE REGEX "${exclude}")
+  endif()
+  if(EXISTS "${folder}/utest_helper.hpp")
+    list(FILTER files EXCLUDE REGEX "/utest(_assert|_file_map|_helper)?\\.cpp$")
+  endif()
+  set(sources "")
+  foreach(file IN LISTS files)
+    file(STRINGS "${file}" main_function REGEX "^(int[ \t]+)?main[ \t]*\\(")
+    if(main_function STREQUAL "")
+      list(APPEND sources "${file}")
+    else()
+      message(STATUS "Leaving out ${file}, which has a main()")
+    endif()
+  endforeach()
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
+# utest_compile_tests(<target> <folder> <source>...)
+function(utest_compile_tests target folder)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE "${folder}")
+  # A main() that got this far would silently take the place of the runner's.
+  target_compile_definitions(${target} PRIVATE "UTEST_ORIGIN=\"${folder}\"" main=utest_unused_main)
+
+  # The warnings that this project asks of its own code are not for other people's.
+  get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+  list(REMOVE_ITEM options ${utest_warnings})
+  set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS ${options})
+
+  list(LENGTH ARGN source_count)
+  if(EXISTS "${folder}/utest_helper.hpp")
+    # #include finds the copies of Beignet's headers first. Their guards, defined here, make them
+    # empty, and ours come before each file instead.
+    target_compile_definitions(${target} PRIVATE __UTEST_HELPER_HPP__ __UTEST_UTEST_HPP__
+                               __UTEST_EXCEPTION_HPP__ __UTEST_FILE_MAP_HPP__ __OCL_ASSERT_HPP__)
+    get_property(include GLOBAL PROPERTY UTEST_INCLUDE_DIR)
+    target_precompile_headers(${target} PRIVATE "${include}/utest_helper.hpp"
+                              "${include}/utest_file_map.hpp")
+    set_property(TARGET ${target} PROPERTY DISABLE_PRECOMPILE_HEADERS OFF)
+  elseif(source_count GREATER 8)
+    target_precompile_headers(${target} PRIVATE <utest/test.hpp>)
+  endif()
+endfunction()

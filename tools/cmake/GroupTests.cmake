@@ -1,0 +1,23 @@
+# utest_add_group_tests(<runner> <argument>...) makes each of the runner's groups a CTest test.
+function(utest_add_group_tests runner)
+  set(arguments ${ARGN})
+  if(NOT arguments MATCHES "(^|;)--baseline($|;|=)")
+    get_property(baselines GLOBAL PROPERTY UTEST_BASELINES)
+    list(PREPEND arguments --baseline "${baselines}")
+  endif()
+
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${runner}_groups")
+  file(GENERATE OUTPUT "${stem}_$<CONFIG>.cmake" CONTENT "
+set(name [==[${runner}]==])
+set(runner [==[$<TARGET_FILE:${runner}>]==])
+set(arguments [==[${arguments}]==])
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/discover_groups.cmake]==])
+")
+  get_property(has_many_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_many_configurations)
+    file(WRITE "${stem}.cmake" "include(\"${stem}_\${CTEST_CONFIGURATION_TYPE}.cmake\")\n")
+  else()
+    file(WRITE "${stem}.cmake" "include(\"${stem}_${CMAKE_BUILD_TYPE}.cmake\")\n")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${stem}.cmake")
+endfunction()
