@@ -23,6 +23,18 @@ utest_find_sources(fixture)
 add_executable(utest_fixture ${sources})
 target_link_libraries(utest_fixture PRIVATE utest_kernels utest_runner)
 
+utest_add_runner(utest_samples WITH_SUITES NO_CTEST DIRS samples/vendor samples/other_vendor)
+
+# The settings of the builds that the self-tests make.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/same_tools.cmake" @ONLY CONTENT [[
+set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE FILEPATH "")
+set(CMAKE_CXX_FLAGS "@CMAKE_CXX_FLAGS@" CACHE STRING "")
+set(CMAKE_CXX_COMPILER_LAUNCHER "@CMAKE_CURRENT_SOURCE_DIR@/reuse-objects;@PROJECT_BINARY_DIR@"
+    CACHE STRING "")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON CACHE BOOL "")
+set(CMAKE_GENERATOR "@CMAKE_GENERATOR@" CACHE INTERNAL "")
+]])
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(utest_selftest ${sources})
 target_link_libraries(utest_selftest PRIVATE utest_reporting utest_reference GTest::gmock GTest::gtest_main)
@@ -30,4 +42,5 @@ target_compile_definitions(utest_selftest PRIVATE UTEST_BUILD_DIR="${PROJECT_BIN
                            UTEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(utest_selftest PRIVATE <gmock/gmock.h> <filesystem> <random>)
 add_dependencies(utest_selftest utest_programs utest_fixture mock_driver_1 mock_driver_2 fault_shim)
+add_dependencies(utest_selftest utest_samples)
 gtest_discover_tests(utest_selftest DISCOVERY_MODE PRE_TEST PROPERTIES LABELS self TIMEOUT 600)
