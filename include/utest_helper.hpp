@@ -35,14 +35,16 @@ extern clGetKernelSubGroupInfoKHR_cb* utestclGetKernelSubGroupInfoKHR;
 
 // Checks. A failed one ends the test.
 
-#define OCL_ASSERTM(EXPR, MESSAGE)                                                         \
-  do {                                                                                     \
-    ::utest::classic::Witness utest_witness;                                               \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wparentheses\"");    \
-    const bool utest_holds = static_cast<bool>(utest_witness << EXPR);                     \
-    _Pragma("GCC diagnostic pop");                                                         \
-    ::utest::classic::assert_true(utest_holds, utest_holds ? "" : MESSAGE, utest_witness); \
+// NOLINTBEGIN(bugprone-macro-parentheses): with them, the witness would not see the operands.
+#define OCL_ASSERTM(EXPR, MESSAGE)                                                           \
+  do {                                                                                       \
+    ::utest::classic::Witness utest_witness;                                                 \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wparentheses\"");      \
+    const bool utest_holds = static_cast<bool>(utest_witness << EXPR);                       \
+    _Pragma("GCC diagnostic pop");                                                           \
+    ::utest::classic::assert_true(utest_holds, utest_holds ? "" : (MESSAGE), utest_witness); \
   } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define OCL_ASSERT(EXPR) OCL_ASSERTM(EXPR, #EXPR)
 
