@@ -29,7 +29,7 @@ has_driver() {
 }
 
 packages=(g++ cmake ninja-build opencl-c-headers opencl-clhpp-headers libpng-dev libcli11-dev
-  libfmt-dev libpugixml-dev nlohmann-json3-dev)
+  libfmt-dev libpugixml-dev nlohmann-json3-dev libmpfr-dev libsleef-dev)
 has_loader || packages+=(ocl-icd-libopencl1)
 has_driver || packages+=(pocl-opencl-icd)
 

@@ -1,4 +1,7 @@
 utest_find_sources("${CMAKE_CURRENT_SOURCE_DIR}")
 add_library(utest_reference STATIC ${sources})
-# A fused multiply-add would make the right answers depend on the host.
-target_compile_options(utest_reference PRIVATE -ffp-contract=off "${utest_optimise}")
+target_link_libraries(utest_reference PUBLIC ocl-utest::mpfr ocl-utest::sleef)
+# A fused multiply-add would make the right answers depend on the host. Nothing reads errno or the
+# exception flags, and without them loops with square roots and comparisons vectorise.
+target_compile_options(utest_reference PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
+                       "${utest_optimise}" "$<$<CONFIG:RelWithDebInfo>:-g1>")

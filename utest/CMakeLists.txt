@@ -62,4 +62,6 @@ target_link_libraries(utest_runner PRIVATE "$<BUILD_INTERFACE:CLI11::CLI11>"
 
 utest_add_folder(utest_workloads STATIC workloads utest_reference)
 
-utest_add_folder(utest_suites OBJECT suites utest_workloads)
+utest_add_folder(utest_builtins STATIC builtins utest_reference)
+
+utest_add_folder(utest_suites OBJECT suites utest_workloads utest_builtins)

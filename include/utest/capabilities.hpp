@@ -35,6 +35,11 @@ struct Capabilities {
   bool images = false;
   bool out_of_order_queue = false;
 
+  /// The cl_device_fp_config of each type; 0 if the device lacks it.
+  std::uint64_t half_config = 0;
+  std::uint64_t float_config = 0;
+  std::uint64_t double_config = 0;
+
   std::uint64_t compute_units = 0;
   std::uint64_t max_work_group_size = 0;
   std::vector<std::uint64_t> max_work_item_sizes;

@@ -54,8 +54,9 @@ struct Deviation {
 
 struct Finding {
   FindingKind kind = FindingKind::assertion;
-  std::string subject{};   ///< What was checked, the call that failed, or the fatal signal.
-  std::string subcase{};   ///< Labels joined by spaces, outermost first.
+  std::string subject{};  ///< What was checked, the call that failed, or the fatal signal.
+  std::string aspect{};   ///< Tells kinds of wrong value apart in the symptom, such as "zero_sign".
+  std::string subcase{};  ///< Labels joined by spaces, outermost first.
   std::string position{};  ///< Of the first wrong value.
   std::vector<NamedValue> inputs{};
   std::vector<Value> allowed{};  ///< Any one of these is right.
@@ -88,6 +89,13 @@ class Skip : public std::exception {
 
  private:
   std::string reason_;
+};
+
+/// The command line asks for something that this test does not have. If that is so for every
+/// selected test, the run's status is 2.
+class Misfit : public Skip {
+ public:
+  using Skip::Skip;
 };
 
 }  // namespace utest

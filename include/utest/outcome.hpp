@@ -29,6 +29,14 @@ struct Measurement {
   std::string unit;
 };
 
+/// The result that came nearest to its limit without passing it.
+struct WorstError {
+  double error = 0;
+  std::optional<double> limit{};
+  std::string unit{};  ///< "ulp", or empty for an absolute error.
+  std::string call{};
+};
+
 struct Attachment {
   std::string file_name;
   Bytes content;
@@ -45,19 +53,20 @@ enum class Aftermath { keep, retire, check_exit };
 struct Completion {
   std::uint64_t checks = 0;
   std::string skip_reason{};
-  bool subcase_not_found = false;  ///< The test has no subcase that --subcase names.
+  bool is_misfit = false;  ///< It was skipped because --subcase or --input does not suit it.
   int repetitions = 0;
   Aftermath aftermath = Aftermath::keep;
 };
 
-using TestEvent = std::variant<SubcaseChange, Progress, Finding, Note, Measurement, Attachment,
-                               SharedBuild, Completion>;
+using TestEvent = std::variant<SubcaseChange, Progress, Finding, Note, Measurement, WorstError,
+                               Attachment, SharedBuild, Completion>;
 
 /// Events arrive one by one, so what a test found before a crash is not lost with it.
 struct Outcome {
   std::vector<Finding> findings;
   std::vector<std::string> notes;
   std::vector<Measurement> measurements;
+  std::optional<WorstError> worst_error;
   std::vector<Attachment> attachments;
   std::string subcase;
   std::string shared_build;

@@ -23,12 +23,19 @@ struct TestInfo {
   std::string batch{};       ///< Tests with one key run in one worker and share programs.
   bool exclusive = false;    ///< Nothing else runs meanwhile.
   bool benchmark = false;    ///< Runs only with --bench, and alone.
+  bool takes_input = false;  ///< It runs on the operands of --input, if there are any.
   bool known_issue = false;  ///< Runs only with -a or when named.
 };
 
 using TestBody = std::function<void(Test&)>;
 
 void register_test(TestInfo info, TestBody body, Location where = Location::here());
+
+/// Calls a function that registers tests once the program has started, so that the function may use
+/// the global variables of other files.
+struct RegisterLater {
+  explicit RegisterLater(std::function<void()> register_tests);
+};
 
 /// The part that a table's row adds to its test's name: a number, a string or `row.name`.
 template <class Row>

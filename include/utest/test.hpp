@@ -16,6 +16,7 @@
 #include "utest/launch.hpp"
 #include "utest/level.hpp"
 #include "utest/memory.hpp"
+#include "utest/outcome.hpp"
 #include "utest/random.hpp"
 #include "utest/registry.hpp"
 
@@ -37,6 +38,9 @@ class Test {
   [[nodiscard]] const Capabilities& capabilities() const { return device().capabilities(); }
   [[nodiscard]] const cl::Context& context() const { return device().context(); }
   [[nodiscard]] const cl::CommandQueue& queue() const { return device().queue(); }
+
+  /// The values of --input, for a test that `takes_input`.
+  [[nodiscard]] const std::vector<std::string>& given_inputs() const;
 
   /// Depends only on the seed, the level, the test's name and the current subcase.
   Random& random();
@@ -120,6 +124,7 @@ class Test {
   [[nodiscard]] std::chrono::duration<double> deadline(std::chrono::duration<double> usual) const;
   void note(std::string text);
   void measure(std::string name, double value, std::string unit);
+  void report_worst_error(WorstError worst);
   /// Saves a file beside the results of a run that has --out.
   void attach(std::string file_name, Bytes content);
   /// For a test that may leave the context unusable: no other test runs in this process.

@@ -50,12 +50,7 @@ struct Value {
     const std::size_t unused_bits = 64 - 8 * type.size;
     return static_cast<std::int64_t>(bits << unused_bits) >> unused_bits;
   }
-  [[nodiscard]] double as_double() const {
-    if (type.kind == ValueType::Kind::signed_integer) return static_cast<double>(as_signed());
-    if (type.kind != ValueType::Kind::floating) return static_cast<double>(bits);
-    if (type.size == sizeof(double)) return std::bit_cast<double>(bits);
-    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  }
+  [[nodiscard]] double as_double() const;
 };
 
 struct NamedValue {

@@ -156,8 +156,8 @@ void apply_nv12_to_bgr24(const Request& request) {
 
   Session session(request);
   Nv12Converter converter(session.device(), size);
-  const HostFrame frame(session.device(), ref::nv12_frame_size(size));
-  const HostFrame bgr(session.device(), 3 * size.pixels());
+  const HostMemory frame(session.device(), ref::nv12_frame_size(size));
+  const HostMemory bgr(session.device(), 3 * size.pixels());
   FrameReader reader(file, frame.bytes().size(), request.frames);
   const auto read_frame = [&] {
     try {

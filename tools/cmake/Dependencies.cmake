@@ -29,3 +29,5 @@ set(utest_debian_packages "")
 # Only its headers: the OpenCL library is opened at run time.
 utest_dependency(opencl HEADER CL/opencl.hpp DEBIAN opencl-clhpp-headers)
 utest_dependency(pugixml LIBRARY libpugixml.a DEBIAN libpugixml-dev)
+utest_dependency(mpfr LIBRARY mpfr HEADER mpfr.h DEBIAN libmpfr-dev)
+utest_dependency(sleef LIBRARY sleef HEADER sleef.h DEBIAN libsleef-dev)

@@ -23,6 +23,17 @@ std::vector<TestCase>& pending_tests() {
   return tests;
 }
 
+std::vector<std::function<void()>>& late_registrations() {
+  static std::vector<std::function<void()>> functions;
+  return functions;
+}
+
+std::vector<TestCase> all_registered_tests() {
+  for (const std::function<void()>& register_tests : late_registrations())
+    register_tests();
+  return std::move(pending_tests());
+}
+
 auto order_of(const TestCase& test) {
   const std::string_view group = group_of(test.info.name);
   const auto rank = std::ranges::find(group_order, group) - group_order.begin();
@@ -45,6 +56,10 @@ std::string place_of(const TestCase& test) {
 
 void register_test(TestInfo info, TestBody body, Location where) {
   pending_tests().push_back({std::move(info), std::move(body), where});
+}
+
+RegisterLater::RegisterLater(std::function<void()> register_tests) {
+  late_registrations().push_back(std::move(register_tests));
 }
 
 std::string_view group_of(std::string_view test_name) {
@@ -79,7 +94,7 @@ Catalog::Catalog(std::vector<TestCase> tests) : tests_(std::move(tests)) {
 }
 
 const Catalog& Catalog::registered() {
-  static const Catalog catalog(classic::with_distinct_names(std::move(pending_tests())));
+  static const Catalog catalog(classic::with_distinct_names(all_registered_tests()));
   return catalog;
 }
 

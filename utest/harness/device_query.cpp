@@ -119,6 +119,16 @@ void query_language(Questioner<cl_device_id>& ask, Capabilities& found) {
   }
 }
 
+void query_arithmetic(Questioner<cl_device_id>& ask, Capabilities& found) {
+  found.float_config = ask.value<cl_device_fp_config>(QUERY(CL_DEVICE_SINGLE_FP_CONFIG));
+  if (found.extensions.contains("cl_khr_fp16")) {
+    found.half_config = ask.value<cl_device_fp_config>(QUERY(CL_DEVICE_HALF_FP_CONFIG));
+  }
+  if (found.extensions.contains("cl_khr_fp64")) {
+    found.double_config = ask.value<cl_device_fp_config>(QUERY(CL_DEVICE_DOUBLE_FP_CONFIG));
+  }
+}
+
 void query_limits(Questioner<cl_device_id>& ask, Capabilities& found) {
   found.compute_units = ask.value<cl_uint>(QUERY(CL_DEVICE_MAX_COMPUTE_UNITS));
   found.max_work_group_size = ask.value<std::size_t>(QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE));
@@ -154,6 +164,7 @@ Capabilities query_capabilities(cl_platform_id platform, cl_device_id device) {
   const auto queue = ask.value<cl_command_queue_properties>(QUERY(CL_DEVICE_QUEUE_PROPERTIES));
   found.out_of_order_queue = (queue & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   query_language(ask, found);
+  query_arithmetic(ask, found);
   query_limits(ask, found);
   return found;
 }

@@ -80,6 +80,7 @@ Completion Execution::run() {
   if (settings_.repeat > 1) send(Progress{});
   Test test(*this);
   const std::optional<std::string> skip_reason = attempt([&] {
+    if (!settings_.inputs.empty() && !info().takes_input) throw Misfit("takes no --input");
     require(device_.capabilities(), info().needs);
     test_.body(test);
   });
@@ -91,12 +92,13 @@ Completion Execution::run() {
     completion.skip_reason = *skip_reason;
   } else if (filters_met_.empty() && !settings_.subcases.empty()) {
     completion.skip_reason = fmt::format("has no subcase {}", fmt::join(settings_.subcases, " "));
-    completion.subcase_not_found = true;
+    is_misfit_ = true;
   } else if (checks_ == 0 && !skipped_subcase_reason_.empty()) {
     completion.skip_reason = skipped_subcase_reason_;
   } else if (checks_ == 0 && findings_ == 0) {
     report({.kind = FindingKind::no_checks});
   }
+  completion.is_misfit = is_misfit_;
   completion.checks = checks_;
   completion.aftermath = aftermath_;
   return completion;
@@ -132,6 +134,9 @@ bool Execution::is_selected(std::string_view key, const std::string& label) cons
 std::optional<std::string> Execution::attempt(const std::function<void()>& body) {
   try {
     body();
+  } catch (const Misfit& misfit) {
+    is_misfit_ = true;
+    return misfit.what();
   } catch (const Skip& skip) {
     return skip.what();
   } catch (const BuildFailure& failure) {

@@ -70,6 +70,7 @@ class Execution {
   std::string skipped_subcase_reason_;
   std::set<std::pair<std::string, FindingKind>> kinds_reported_;
   std::atomic<std::size_t> findings_ = 0;
+  bool is_misfit_ = false;
   Aftermath aftermath_ = Aftermath::keep;
   std::chrono::steady_clock::time_point last_progress_ = std::chrono::steady_clock::now();
 };

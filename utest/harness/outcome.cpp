@@ -12,6 +12,7 @@ struct Collector {
   void operator()(Progress& /*progress*/) const {}
   void operator()(Finding& finding) const { outcome.findings.push_back(std::move(finding)); }
   void operator()(Measurement& value) const { outcome.measurements.push_back(std::move(value)); }
+  void operator()(WorstError& worst) const { outcome.worst_error = std::move(worst); }
   void operator()(SharedBuild& build) const { outcome.shared_build = std::move(build.part); }
   void operator()(Completion& completion) const { outcome.completion = std::move(completion); }
 

@@ -119,6 +119,14 @@ void Test::measure(std::string name, double value, std::string unit) {
   execution_->send(Measurement{std::move(name), value, std::move(unit)});
 }
 
+void Test::report_worst_error(WorstError worst) {
+  execution_->send(std::move(worst));
+}
+
+const std::vector<std::string>& Test::given_inputs() const {
+  return execution_->settings().inputs;
+}
+
 void Test::attach(std::string file_name, Bytes content) {
   execution_->send(Attachment{std::move(file_name), std::move(content)});
 }

@@ -15,6 +15,7 @@ struct TestSettings {
   Level level = Level::quick;
   std::uint64_t seed = 1;
   std::vector<std::string> subcases{};  ///< Labels of the form key=value.
+  std::vector<std::string> inputs{};    ///< Each is the operands of one call, between commas.
   int repeat = 1;
   double timeout_seconds = default_timeout_seconds;  ///< 0 for none.
   std::string programs{};         ///< The folder to load programs from, instead of compiling.

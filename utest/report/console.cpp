@@ -98,6 +98,7 @@ std::string Console::body_of(const TestRecord& test) {
     for (const std::string& note : test.notes)
       text += indented(note, "");
   }
+  if (verbose_ && test.worst_error) text += "worst error: " + describe(*test.worst_error) + '\n';
   if (is_failure(test.status) || verbose_) return details_of(test) + text;
   text += indented(test.message, "");
   if (test.verdict != Verdict::expected) {

@@ -212,6 +212,7 @@ std::string symptom_of(std::span<const Finding> findings) {
     if (names_a_call(finding) || finding.kind == FindingKind::wrong_status) {
       kind += ":" + finding.subject.substr(0, finding.subject.find(' '));
     }
+    if (!finding.aspect.empty()) kind += ":" + finding.aspect;
     std::set<std::string>& subcases = subcases_by_kind[kind];
     if (!finding.subcase.empty()) subcases.insert(finding.subcase);
   }
@@ -231,6 +232,13 @@ std::string labelled(std::string_view label, std::string_view text) {
   constexpr std::size_t column = 12;
   const std::string lines = indented(text.empty() ? " " : text, std::string(column, ' '));
   return fmt::format("  {:<{}} {}", label, column - 3, lines.substr(column));
+}
+
+std::string describe(const WorstError& worst) {
+  const std::string limit =
+      worst.limit ? fmt::format("of the {:.6g} allowed", *worst.limit) : "with no limit";
+  return fmt::format("{:.4g}{}{} {}, in {}", worst.error, worst.unit.empty() ? "" : " ", worst.unit,
+                     limit, worst.call);
 }
 
 std::string details_of(const TestRecord& test) {

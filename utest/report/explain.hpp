@@ -23,6 +23,9 @@ std::string symptom_of(std::span<const Finding> findings);
 /// A line of an explanation: "  label     text". Further lines of `text` keep the column.
 std::string labelled(std::string_view label, std::string_view text);
 
+/// "1.5 ulp of the 4 allowed, in sin(2)"
+std::string describe(const WorstError& worst);
+
 /// A failed test's message and, below it, what its driver printed and what its baseline says.
 std::string details_of(const TestRecord& test);
 

@@ -42,6 +42,11 @@ class CellWriter {
     if (const std::string text = details_of(test); !text.empty()) more["text"] = text;
     if (!test.rerun.empty()) more["rerun"] = test.rerun;
     if (!test.notes.empty()) more["notes"] = test.notes;
+    if (const std::optional<WorstError>& worst = test.worst_error) {
+      more["notes"].push_back("worst error: " + describe(*worst));
+      more["worst"] = {
+          {"error", worst->error}, {"limit", worst->limit.value_or(0)}, {"unit", worst->unit}};
+    }
     for (const Measurement& figure : test.measurements) {
       more["figures"].push_back({figure.name, figure.value, figure.unit});
     }

@@ -109,6 +109,7 @@ struct TestRecord {
   std::string output{};  ///< What the driver printed.
   std::vector<std::string> notes{};
   std::vector<Measurement> measurements{};
+  std::optional<WorstError> worst_error{};
   std::vector<std::string> attachments{};  ///< Paths below the folder of the results.
 };
 

@@ -55,6 +55,13 @@ void visit_fields(Measurement& measurement, auto& fields) {
   fields.always("unit", measurement.unit);
 }
 
+void visit_fields(WorstError& worst, auto& fields) {
+  fields.required("error", worst.error);
+  fields.unless_empty("limit", worst.limit);
+  fields.always("unit", worst.unit);
+  fields.always("call", worst.call);
+}
+
 void visit_fields(TestRecord& test, auto& fields) {
   fields.required("device", test.device);
   fields.required("name", test.name);
@@ -70,6 +77,7 @@ void visit_fields(TestRecord& test, auto& fields) {
   fields.unless_empty("output", test.output);
   fields.unless_empty("notes", test.notes);
   fields.unless_empty("measurements", test.measurements);
+  fields.unless_empty("worst_error", test.worst_error);
   fields.unless_empty("attachments", test.attachments);
 }
 
@@ -91,20 +99,31 @@ struct Writer {
 
   static bool is_empty(const auto& container) { return container.empty(); }
   static bool is_empty(bool flag) { return !flag; }
-  static bool is_empty(std::optional<bool> flag) { return !flag.has_value(); }
+  template <class T>
+  static bool is_empty(const std::optional<T>& value) {
+    return !value.has_value();
+  }
 
   static Json encode(const auto& value) { return value; }
   static Json encode(Status status) { return name_of(status); }
   static Json encode(Verdict verdict) { return name_of(verdict); }
-  static Json encode(std::optional<bool> flag) { return *flag; }
-  static Json encode(std::vector<Measurement> measurements) {
+  template <class T>
+  static Json encode(const std::optional<T>& value) {
+    return encode(*value);
+  }
+  static Json encode(const WorstError& worst) { return object_of(worst); }
+  static Json encode(const std::vector<Measurement>& measurements) {
     Json list;
-    for (Measurement& measurement : measurements) {
-      Writer writer;
-      visit_fields(measurement, writer);
-      list.push_back(std::move(writer.object));
-    }
+    for (const Measurement& measurement : measurements)
+      list.push_back(object_of(measurement));
     return list;
+  }
+
+  template <class Record>
+  static Json object_of(Record record) {
+    Writer writer;
+    visit_fields(record, writer);
+    return std::move(writer.object);
   }
 };
 
@@ -130,7 +149,14 @@ struct Reader {
   static void decode(const Json& json, Verdict& verdict) {
     verdict = static_cast<Verdict>(position_in(verdict_names, json));
   }
-  static void decode(const Json& json, std::optional<bool>& flag) { flag = json.get<bool>(); }
+  template <class T>
+  static void decode(const Json& json, std::optional<T>& value) {
+    decode(json, value.emplace());
+  }
+  static void decode(const Json& json, WorstError& worst) {
+    const Reader reader{json};
+    visit_fields(worst, reader);
+  }
   static void decode(const Json& json, std::vector<Measurement>& measurements) {
     for (const Json& item : json) {
       const Reader reader{item};

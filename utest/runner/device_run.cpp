@@ -23,8 +23,8 @@ std::size_t workers_that_fit() {
                                  max_workers);
 }
 
-bool runs_alone(const TestCase& test) {
-  return test.info.exclusive || test.info.benchmark;
+bool runs_alone(const TestCase& test, Level level) {
+  return test.info.exclusive || test.info.benchmark || level == Level::exhaustive;
 }
 
 /// The tests of a batch go to one worker, which then builds their program once.
@@ -90,7 +90,10 @@ void DeviceRun::run(const Agenda& agenda) {
   TestList exclusive;
   for (const TestCase* test : agenda.tests) {
     const bool is_smoke = group_of(test->info.name) == "smoke";
-    (is_smoke ? smoke : runs_alone(*test) ? exclusive : shared).push_back(test);
+    (is_smoke                                  ? smoke
+     : runs_alone(*test, site_.settings.level) ? exclusive
+                                               : shared)
+        .push_back(test);
   }
 
   Lane& first_lane = lanes_.front();
@@ -171,9 +174,9 @@ void DeviceRun::run_test(Lane& lane, const TestCase& test, Company company) {
   TestRecord record = journal_.test_finished(test, attempt.outcome);
   const bool is_new_failure = is_failure(record.status) && is_news(record.verdict);
   if (!is_new_failure || attempt.outcome.has(FindingKind::blocked)) return;
-  auto& reruns = runs_alone(test)       ? reruns_alone_
-                 : attempt.ended_worker ? reruns_apart_
-                                        : reruns_together_;
+  auto& reruns = runs_alone(test, site_.settings.level) ? reruns_alone_
+                 : attempt.ended_worker                 ? reruns_apart_
+                                                        : reruns_together_;
   reruns.push_back({&test, std::move(record), std::move(attempt.earlier_tests)});
 }
 

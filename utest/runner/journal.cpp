@@ -20,7 +20,8 @@ namespace utest {
 namespace fs = std::filesystem;
 
 Journal::Journal(const Options& options)
-    : options_(options), console_(options.verbose, !options.in_process) {
+    : options_(options),
+      console_(options.verbose || !options.settings.inputs.empty(), !options.in_process) {
   const bool is_to_be_made = options.update_baseline && !fs::exists(options.baseline);
   if (is_to_be_made && options.baseline.ends_with('/')) fs::create_directories(options.baseline);
   if (!options.baseline.empty() && !is_to_be_made) {
@@ -29,7 +30,8 @@ Journal::Journal(const Options& options)
 }
 
 void Journal::begin_run(const RunRecord& run, const std::vector<DeviceRecord>& devices) {
-  const BaselineRules rules{options_.allow_fixes, options_.settings.subcases.empty()};
+  const BaselineRules rules{options_.allow_fixes,
+                            options_.settings.subcases.empty() && options_.settings.inputs.empty()};
   std::set<fs::path> paths_to_update;
   for (const DeviceRecord& device : devices) {
     const Baseline& baseline = baselines_[device.id] = {baseline_files_, device, run.level, rules};
@@ -69,7 +71,7 @@ void Journal::resume(const RunRecord& run, const std::vector<DeviceRecord>& devi
   results_ = std::move(stored.results);
   in_flight_earlier_ = std::move(stored.in_flight);
   resumed_ = true;
-  subcase_found_ = true;
+  any_test_fits_ = true;
 }
 
 Agenda Journal::begin_device(const DeviceRecord& device, const TestList& selected) {
@@ -138,9 +140,8 @@ TestRecord Journal::test_finished(const TestCase& test, const Outcome& outcome) 
     }
   }
   if (is_failure(record.status) && is_news(record.verdict)) ++new_failures_;
-  // A test that skips for another reason has had no chance to show its subcases.
-  const bool lacks_subcase = outcome.completion && outcome.completion->subcase_not_found;
-  subcase_found_ = subcase_found_ || !lacks_subcase;
+  const bool is_misfit = outcome.completion && outcome.completion->is_misfit;
+  any_test_fits_ = any_test_fits_ || !is_misfit;
   store(record);
   --tests_left_;
   console_.show_result(record);
@@ -201,10 +202,9 @@ void Journal::update_baselines() {
 
 ExitStatus Journal::end_run() {
   EndRecord& end = results_.end;
-  const std::vector<std::string>& subcases = options_.settings.subcases;
-  if (!subcases.empty() && !subcase_found_ && !results_.tests().empty()) {
-    problem(fmt::format("no selected test has the subcase {}. A failure prints its subcase's label",
-                        fmt::join(subcases, " ")));
+  if (!any_test_fits_ && !results_.tests().empty()) {
+    const TestRecord& first = results_.tests().front();
+    problem(fmt::format("no selected test can run as asked: {} {}", first.name, first.message));
   }
   end.complete = devices_left_ == 0 && tests_left_ == 0 && end.problems.empty();
   bool updated = false;

@@ -68,7 +68,7 @@ class Journal {
   std::size_t devices_left_ = 0;
   std::size_t tests_left_ = 0;
   std::atomic<std::size_t> new_failures_ = 0;
-  bool subcase_found_ = false;
+  bool any_test_fits_ = false;
 };
 
 }  // namespace utest

@@ -38,6 +38,7 @@ Outcome Lane::run_check(const HealthCheck& check) {
   RunRequest request{site_.device.position, check.test.info.name, true, site_.settings,
                      site_.defects};
   request.settings.subcases.clear();
+  request.settings.inputs.clear();
   request.settings.repeat = 1;
   Outcome outcome = worker_->run(request, watch("starting"));
   if (outcome.findings.empty()) startup_output_ += outcome.output;

@@ -13,6 +13,7 @@ constexpr const char* examples = R"(Examples:
   utest_run                                 every test, on every device
   utest_run compiler_skip_check             the tests with this part in their names
   utest_run 'workload.*.error.*' --device gpu
+  utest_run math.pow.float --input 2,0.5    one built-in, on your own operands
   utest_run --icd ./libdriver.so smoke      a driver that is not installed
   utest_run --baseline baselines --out results
   gdb --args utest_run --in-process smoke.launch
@@ -64,6 +65,8 @@ void add_choosing(CLI::App& app, Options& options) {
       ->delimiter(',');
   add_list(app, "--exclude", selection.excludes, "PATTERN", "Leave these tests out");
   add_list(app, "--subcase", options.settings.subcases, "LABEL", "Run only this part of a test");
+  add_list(app, "--input", options.settings.inputs, "A,B,...",
+           "Run a built-in on these operands, and print its results");
   app.add_option_function<std::string>(
          "--level", [&](const std::string& text) { options.settings.level = parse_level(text); },
          "minimal, quick (default), full or exhaustive")
@@ -99,12 +102,15 @@ void add_nightly(CLI::App& app, Options& options) {
   app.option_defaults()->group("Nightly");
   CLI::Option* out = add_path(app, "--out", options.out, "DIR",
                               "Write results.jsonl, junit.xml and report.html there");
-  app.add_flag("--resume", options.resume, "Finish the run that --out holds")->needs(out);
+  app.add_flag("--resume", options.resume, "Finish the run that --out holds")
+      ->needs(out)
+      ->excludes("--input");
   CLI::Option* baseline = add_path(app, "--baseline", options.baseline, "FILE|DIR",
                                    "Known failures: only a change from them fails the run");
   app.add_flag("--update-baseline", options.update_baseline, "Write this run's results into it")
       ->needs(baseline)
-      ->excludes("--subcase");
+      ->excludes("--subcase")
+      ->excludes("--input");
   app.add_flag("--allow-fixes", options.allow_fixes, "A known failure that passes is no news")
       ->needs(baseline);
   app.add_option_function<std::string>(
@@ -161,6 +167,8 @@ std::string rerun_command(const Options& options, const std::string& test,
   };
   for (const std::string& label : split(subcase, " "))
     add("--subcase", label);
+  for (const std::string& operands : settings.inputs)
+    words.push_back("--input=" + operands);
   if (options.selection.benchmarks) words.emplace_back("--bench");
   for (const std::string& path : options.piglit_paths)
     add("--piglit", path);

@@ -38,14 +38,14 @@ using nlohmann::json;
 FIELDS(Version, major, minor)
 FIELDS(Capabilities, platform_name, platform_suffix, name, type, driver_version, version_text,
        platform_version, version, c_versions, extensions, c_features, full_profile, little_endian,
-       compiler, images, out_of_order_queue, compute_units, max_work_group_size,
-       max_work_item_sizes, global_memory, local_memory, max_allocation, base_address_alignment,
-       max_image_width, max_image_height, failed_queries)
+       compiler, images, out_of_order_queue, half_config, float_config, double_config,
+       compute_units, max_work_group_size, max_work_item_sizes, global_memory, local_memory,
+       max_allocation, base_address_alignment, max_image_width, max_image_height, failed_queries)
 FIELDS(Driver, library, named_by_user)
 FIELDS(DeviceHandle, capabilities)
 FIELDS(LoadedDriver, state, problem, path, build_id, devices)
-FIELDS(TestSettings, level, seed, subcases, repeat, timeout_seconds, programs, export_programs,
-       fatal_builds)
+FIELDS(TestSettings, level, seed, subcases, inputs, repeat, timeout_seconds, programs,
+       export_programs, fatal_builds)
 FIELDS(LoadRequest, driver, scratch, piglit_paths)
 FIELDS(RunRequest, device, test, is_health_check, settings, defects)
 
@@ -53,14 +53,15 @@ FIELDS(ValueType, kind, size)
 FIELDS(Value, type, bits, text)
 FIELDS(NamedValue, name, value)
 FIELDS(Deviation, error, limit, in_ulp)
-FIELDS(Finding, kind, subject, subcase, position, inputs, allowed, actual, deviation, wrong,
+FIELDS(Finding, kind, subject, aspect, subcase, position, inputs, allowed, actual, deviation, wrong,
        poisoned, total, detail, file, line)
 FIELDS(SubcaseChange, labels)
 FIELDS(Progress, fraction_done)
 FIELDS(Note, text)
 FIELDS(Measurement, name, value, unit)
+FIELDS(WorstError, error, limit, unit, call)
 FIELDS(SharedBuild, part)
-FIELDS(Completion, checks, skip_reason, subcase_not_found, repetitions, aftermath)
+FIELDS(Completion, checks, skip_reason, is_misfit, repetitions, aftermath)
 
 void to_json(json& /*out*/, const ExitRequest& /*request*/) {}
 void from_json(const json& /*in*/, ExitRequest& /*request*/) {}

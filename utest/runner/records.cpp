@@ -68,7 +68,8 @@ TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::st
                     .status = status_of(outcome),
                     .checks = completion.checks,
                     .seconds = std::round(outcome.seconds * 1e4) / 1e4,
-                    .output = printable(outcome.output)};
+                    .output = printable(outcome.output),
+                    .worst_error = outcome.worst_error};
   for (const std::string& note : outcome.notes)
     record.notes.push_back(printable(note));
   for (const Measurement& figure : outcome.measurements) {

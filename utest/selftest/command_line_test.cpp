@@ -106,8 +106,7 @@ TEST_F(CommandLine, DataDependsOnlyOnSeedLevelNameAndSubcase) {
   EXPECT_THAT(data("--subcase part=2"), ElementsAre(plain[1]));
   EXPECT_NE(data("--seed 2"), plain);
   EXPECT_NE(data("--level full"), plain);
-  EXPECT_THAT(fixture("odd.random --subcase part=3"),
-              Refuses("no selected test has the subcase part=3"));
+  EXPECT_THAT(fixture("odd.random --subcase part=3"), Refuses("odd.random has no subcase part=3"));
 }
 
 TEST_F(CommandLine, ProgressKeepsASlowTestAlive) {

@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "reference/convolve.hpp"
+#include "utest/harness/host_memory.hpp"
 #include "utest/launch.hpp"
-#include "utest/workloads/host_frame.hpp"
 #include "utest/workloads/subjects.hpp"
 
 namespace utest {
@@ -63,8 +63,8 @@ class Convolver {
   cl::Kernel kernel_;
   RawBuffer frame_;
   std::vector<Band> bands_;
-  HostFrame host_input_;
-  HostFrame host_output_;
+  HostMemory host_input_;
+  HostMemory host_output_;
   std::unique_ptr<CoefficientPage> coefficient_page_;  ///< Outlives the buffer that uses it.
   cl::Buffer coefficients_;
   cl::Event migration_;

@@ -6,7 +6,8 @@
 /**
  * @typedef {{path: string, png: string}} Attachment
  * @typedef {{text?: string, rerun?: string, notes?: string[], files?: Attachment[],
- *            figures?: [string, number, string][]}} More
+ *            figures?: [string, number, string][],
+ *            worst?: {error: number, limit: number, unit: string}}} More
  * @typedef {{status: string, verdict: string, seconds: number, checks: number, more: More}} Cell
  * @typedef {{name: string, cells: (Cell|null)[]}} Test
  */
@@ -157,10 +158,21 @@ function makeFolding(row, open, show) {
   update();
 }
 
+/** A passing built-in's worst error, against its limit if it has one. @param {Cell|null} cell */
+function errorGauge(cell) {
+  if (cell?.status !== 'pass' || !cell.more.worst) return '';
+  const {error, limit, unit} = cell.more.worst;
+  const [shownError, shownLimit] = [error, limit].map((value) => Number(value.toPrecision(3)));
+  if (!limit) return element('small', '', ` ${shownError}\u00a0${unit}`);
+  const meter = document.createElement('meter');
+  meter.value = error / limit;
+  return element('small', '', ' ', meter, ` ${shownError}\u00a0of\u00a0${shownLimit}\u00a0${unit}`);
+}
+
 /** @param {HTMLElement} body @param {Test} test @param {boolean} open */
 function appendTest(body, test, open) {
   const row = element('tr', 'test', element('th', 'name', element('button', '', test.name)),
-      ...test.cells.map((cell) => element('td', styleOf(cell), labelOf(cell))));
+      ...test.cells.map((cell) => element('td', styleOf(cell), labelOf(cell), errorGauge(cell))));
   const details = element('tr', 'details');
   body.append(row);
   makeFolding(row, open, (isOpen) => {

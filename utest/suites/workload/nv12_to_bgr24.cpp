@@ -4,8 +4,8 @@
 
 #include <numeric>
 
+#include "utest/harness/host_memory.hpp"
 #include "utest/suites/workload/common.hpp"
-#include "utest/workloads/host_frame.hpp"
 
 namespace utest {
 namespace {
@@ -110,8 +110,8 @@ void bench(Test& t) {
   const ref::Size size = size_for_level(t, full_hd);
   t.device().set_safeguards(false);
   Nv12Converter converter(t.device(), size);
-  const HostFrame frame(t.device(), ref::nv12_frame_size(size));
-  const HostFrame bgr(t.device(), 3 * size.pixels());
+  const HostMemory frame(t.device(), ref::nv12_frame_size(size));
+  const HostMemory bgr(t.device(), 3 * size.pixels());
   std::ranges::copy(random_bytes(t, frame.bytes().size()), frame.bytes().begin());
   Bytes expected(bgr.bytes().size());
   benchmark(

@@ -7,12 +7,12 @@
 namespace utest {
 
 /// Host memory that the driver allocated, which a GPU can reach without a copy in between.
-class HostFrame {
+class HostMemory {
  public:
-  HostFrame(Device& device, std::size_t size);
-  HostFrame(const HostFrame&) = delete;
-  HostFrame& operator=(const HostFrame&) = delete;
-  ~HostFrame();
+  HostMemory(Device& device, std::size_t size);
+  HostMemory(const HostMemory&) = delete;
+  HostMemory& operator=(const HostMemory&) = delete;
+  ~HostMemory();
 
   [[nodiscard]] std::span<std::uint8_t> bytes() const { return bytes_; }
 

@@ -1,0 +1,148 @@
+// The group `common`: "Common Functions" here, and "Geometric Functions" in geometric_table.cpp.
+#include <algorithm>
+
+#include "reference/builtins/geometric_table.hpp"
+#include "reference/builtins/math_references.hpp"
+#include "reference/builtins/math_row.hpp"
+
+namespace ref {
+namespace {
+
+using namespace signature;
+
+Reference clamp() {
+  return exactly([](const Numbers& x) {
+    const double raised = (x.a < x.b) | std::isnan(x.a) ? x.b : x.a;
+    return (x.c < raised) | std::isnan(raised) ? x.c : raised;
+  });
+}
+
+Reference step() {
+  return exactly([](const Numbers& x) { return x.b < x.a ? 0.0 : 1.0; });
+}
+
+Reference sign() {
+  return exactly([](const Numbers& x) { return x.a > 0 ? 1 : x.a < 0 ? -1 : x.a == 0 ? x.a : 0; });
+}
+
+/// The formula is the same for doubles and for Reals.
+template <class Formula>
+Reference by_formula(Formula formula) {
+  return {[=](const Numbers& x) { return formula(Real(x.a), Real(x.b), Real(x.c)); },
+          lanewise([=](const Numbers& x) { return formula(x.a, x.b, x.c); }, 1)};
+}
+
+Reference mix() {
+  return by_formula([](const auto& x, const auto& y, const auto& a) { return x + (y - x) * a; });
+}
+
+Reference smoothstep() {
+  return by_formula([]<class Number>(const Number& edge0, const Number& edge1, const Number& x) {
+    const Number t = std::clamp<Number>((x - edge0) / (edge1 - edge0), 0, 1);
+    return t * t * (Number(3) - t * 2);
+  });
+}
+
+void make_finite(double& value, Scalar type) {
+  if (!std::isfinite(value)) value = std::copysign(type.largest(), value);
+}
+
+void finite_operands(Numbers& x) {
+  make_finite(x.a, x.type);
+  make_finite(x.b, x.type);
+}
+
+void ordered_bounds(Numbers& x) {
+  if (x.b > x.c) std::swap(x.b, x.c);
+}
+
+/// Keeps the significand of a value that is too large.
+void shrink_below(double& value, double bound, Scalar type) {
+  make_finite(value, type);
+  int exponent = 0;
+  if (std::abs(value) > bound) value = std::frexp(value, &exponent) * bound;
+}
+
+/// The blend is in [0, 1]. An absolute limit of 1e-3 can only be meant for values whose ULP is
+/// less.
+void blendable(Numbers& x) {
+  shrink_below(x.a, 512, x.type);
+  shrink_below(x.b, 512, x.type);
+  shrink_below(x.c, 1, x.type);
+  if (x.c < 0) x.c = -x.c;
+}
+
+/// edge0 < edge1, and the formula's differences neither overflow nor become subnormal.
+void smoothable(Numbers& x) {
+  for (double* value : {&x.a, &x.b, &x.c})
+    shrink_below(*value, Scalar::power_of_two(x.type.max_exponent() - 3), x.type);
+  if (x.a > x.b) std::swap(x.a, x.b);
+  if (x.b - x.a >= x.type.min_normal() / x.type.epsilon()) return;
+  x.a = -1;
+  x.b = 2;
+}
+
+/// Chance seldom puts x between two edges.
+void between_edges(Numbers& x) {
+  const Bits choice = from_double(x.type, x.c) % 1024;
+  if (choice % 2 == 0) x.c = x.a + (x.b - x.a) * static_cast<double>(choice) / 1024;
+}
+
+constexpr Accuracy two_ulps{.f16 = ulps(2), .f32 = ulps(2)};
+
+constexpr Accuracy only_for_float(Limit limit) {
+  return {.f16 = unlimited, .f32 = limit, .f64 = unlimited, .embedded_f32 = unlimited};
+}
+
+const std::vector<MathRow>& rows() {
+  static const std::vector<MathRow> table = {
+      {.name = "clamp",
+       .reference = clamp,
+       .signature = clamping,
+       .into_domain = ordered_bounds,
+       .either_zero = true},
+      {.name = "max",
+       .reference = math::fmax,
+       .signature = binary_or_scalar,
+       .into_domain = finite_operands,
+       .either_zero = true},
+      {.name = "min",
+       .reference = math::fmin,
+       .signature = binary_or_scalar,
+       .into_domain = finite_operands,
+       .either_zero = true},
+      {.name = "degrees", .reference = math::degrees, .accuracy = two_ulps, .edges = Edges::none},
+      {.name = "radians", .reference = math::radians, .accuracy = two_ulps, .edges = Edges::none},
+      {.name = "sign", .reference = sign},
+      {.name = "step",
+       .reference = step,
+       .signature = {.arguments = {gentype, gentype}, .mixed = {"a"}}},
+      {.name = "mix",
+       .reference = mix,
+       .accuracy = only_for_float(absolute(1e-3)),
+       .signature = {.arguments = ternary.arguments, .mixed = {"c"}},
+       .into_domain = blendable,
+       .edges = Edges::none},
+      {.name = "smoothstep",
+       .reference = smoothstep,
+       .accuracy = only_for_float(absolute(1e-5)),
+       .signature = {.arguments = ternary.arguments, .mixed = {"ab"}},
+       .into_domain = smoothable,
+       .sharpen = between_edges,
+       .edges = Edges::none},
+  };
+  return table;
+}
+
+}  // namespace
+
+std::vector<Builtin> common_builtins() {
+  std::vector<Builtin> tests = geometric_builtins();
+  for (const MathRow& row : rows()) {
+    for (const Scalar type : row.types)
+      tests.push_back(builtin_of("common", row, type));
+  }
+  return tests;
+}
+
+}  // namespace ref

@@ -1,0 +1,129 @@
+// How the right result of a floating-point function is described.
+#pragma once
+
+#include "reference/builtins/builtin.hpp"
+#include "reference/builtins/real.hpp"
+#include "reference/builtins/vectorised.hpp"
+
+namespace ref {
+
+/// The inputs of one case, which doubles hold exactly.
+struct Numbers {
+  double a;
+  double b;
+  double c;
+  Scalar type;                    ///< The generic type.
+  std::span<const double> all{};  ///< For functions of more than three.
+};
+
+inline Numbers numbers_of(std::span<const double> inputs, Scalar type) {
+  return {inputs[0], inputs.size() > 1 ? inputs[1] : 0, inputs.size() > 2 ? inputs[2] : 0, type,
+          inputs};
+}
+
+struct NumberBlock {
+  std::span<const Lanes<double>> inputs;  ///< At least three, of which some may be unused.
+  std::size_t count;
+  Scalar type;
+};
+
+/// An estimate's answer for inputs outside the range in which it can be trusted.
+inline constexpr Bits unknown_bits = 0x7FFC'A5E5'0DD5'0001;
+inline constexpr double unknown = std::bit_cast<double>(unknown_bits);
+
+/// A quick way to a function's values. Its zeros, infinities and NaNs are the right ones.
+struct Estimate {
+  std::function<void(const NumberBlock&, Block&)> compute;
+  double error = 0;  ///< At most, in ULP of a double. 0.5 promises correct rounding.
+};
+
+struct Reference {
+  std::function<Real(const Numbers&)> exact{};
+  Estimate estimate{};
+};
+
+template <class Function>
+Estimate lanewise(Function function, double error) {
+  const auto compute = [function](const NumberBlock& block, Block& out) {
+    const Lanes<double>* in = block.inputs.data();
+    fill_lanes(out.data(), block.count, [=, type = block.type](std::size_t i) -> double {
+      return function(Numbers{in[0][i], in[1][i], in[2][i], type});
+    });
+  };
+  return {compute, error};
+}
+
+/// For a function whose exact result is a double.
+template <class Function>
+Reference exactly(Function function) {
+  return {[function](const Numbers& x) { return Real(function(x)); }, lanewise(function, 0)};
+}
+
+struct Limit {
+  enum class Kind {
+    rounded,    ///< Correctly, ties too. It is also what "0 ulp" means.
+    bounded,    ///< By the larger of `ulps` and `absolute`.
+    unlimited,  ///< Only the edge cases are prescribed. The error is reported.
+    undefined,  ///< Nothing is asserted.
+  };
+  Kind kind = Kind::rounded;
+  double ulps = 0;
+  double absolute = 0;
+};
+
+inline constexpr Limit correctly_rounded{};
+inline constexpr Limit unlimited{Limit::Kind::unlimited};
+inline constexpr Limit undefined{Limit::Kind::undefined};
+constexpr Limit ulps(double count) {
+  return {Limit::Kind::bounded, count};
+}
+constexpr Limit absolute(double error, double or_ulps = 0) {
+  return {Limit::Kind::bounded, or_ulps, error};
+}
+
+/// Which results must be exact, whatever the limit.
+enum class Edges {
+  none,
+  /// C99's Annex F and OpenCL's additions: NaNs, zeros and poles, and every representable result of
+  /// an input that is zero, infinite or NaN.
+  annex_f,
+  annex_f_but_zero,  ///< The result for an input of zero is not prescribed, as for exp10.
+  annex_f_and_one,   ///< So is the result where the first input is 1, as for pow.
+};
+
+struct FloatOutput {
+  Reference reference{};
+  Limit limit = correctly_rounded;
+  /// If the limit depends on the inputs. It gets the usual one.
+  std::function<Limit(const Numbers&, Limit)> limit_at{};
+  Edges edges = Edges::annex_f;
+  bool either_zero = false;
+  std::vector<Reference> alternatives{};  ///< Other results that are allowed.
+  double (*canonical)(double) = nullptr;  ///< Drops the part of a result that is free.
+  std::optional<Rounding> rounding{};     ///< The device's, unless given.
+};
+
+struct FloatFunction {
+  Scalar type;
+  std::vector<Scalar> input_types;
+  std::vector<Scalar> output_types;
+  Arithmetic arithmetic;
+  std::vector<FloatOutput> outputs;
+
+  [[nodiscard]] Rounding rounding_of(std::size_t output) const {
+    return outputs[output].rounding.value_or(arithmetic.of(output_types[output]).rounding);
+  }
+};
+
+/// `describe` may also widen what the arithmetic allows.
+void set_oracle(Operation& operation, Scalar type,
+                const std::function<std::vector<FloatOutput>(Arithmetic&)>& describe);
+
+/// The exact verdict, by the chapter "OpenCL Numerical Compliance".
+Judgement judge(const FloatFunction& function, std::span<const Bits> inputs,
+                std::span<const Bits> outputs);
+
+/// Makes `Operation::into_domain` or `sharpen` of a function that changes up to three numbers.
+std::function<void(std::span<Bits>)> on_numbers(Scalar type, void (*change)(Numbers&));
+
+}  // namespace ref

@@ -1,0 +1,285 @@
+// "Geometric Functions". Their lanes mix, so each width is an operation of its own.
+#include "reference/builtins/geometric_table.hpp"
+
+#include <algorithm>
+
+#include "reference/builtins/float_function.hpp"
+
+namespace ref {
+namespace {
+
+using Inputs = std::span<const double>;
+
+double root_of(double value) {
+  return std::sqrt(value);
+}
+Real root_of(const Real& value) {
+  return Real::of(mpfr_sqrt, value);
+}
+
+// Each formula is written once, for doubles and for Reals. `lane` is the element of the result.
+
+struct Dot {
+  template <class Number>
+  static Number of(Inputs x, std::size_t /*lane*/) {
+    const std::size_t n = x.size() / 2;
+    Number sum = 0;
+    for (std::size_t i = 0; i < n; ++i)
+      sum = sum + Number(x[i]) * x[n + i];
+    return sum;
+  }
+};
+
+struct Cross {
+  template <class Number>
+  static Number of(Inputs x, std::size_t lane) {
+    if (lane == 3) return 0;
+    const std::size_t n = x.size() / 2;
+    const std::size_t j = (lane + 1) % 3;
+    const std::size_t k = (lane + 2) % 3;
+    return Number(x[j]) * x[n + k] - Number(x[k]) * x[n + j];
+  }
+};
+
+double largest_of(Inputs x) {
+  double largest = 0;
+  for (const double input : x)
+    largest = std::max(largest, std::abs(input));
+  return largest;
+}
+
+/// A power of two that keeps the squares of doubles in range.
+double scale_for(double largest) {
+  return largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
+}
+
+template <class Number>
+Number norm(std::size_t n, const auto& scaled_element) {
+  Number sum = 0;
+  for (std::size_t i = 0; i < n; ++i)
+    sum = sum + scaled_element(i) * scaled_element(i);
+  return root_of(sum);
+}
+
+struct Length {
+  template <class Number>
+  static Number of(Inputs x, std::size_t /*lane*/) {
+    const double scale = scale_for(largest_of(x));
+    return norm<Number>(x.size(), [&](std::size_t i) { return Number(x[i]) * scale; }) / scale;
+  }
+};
+
+struct Distance {
+  template <class Number>
+  static Number of(Inputs x, std::size_t /*lane*/) {
+    const std::size_t n = x.size() / 2;
+    double largest = 0;
+    for (std::size_t i = 0; i < n; ++i)
+      largest = std::max(largest, std::abs(x[i] - x[n + i]));
+    const double scale = scale_for(largest);
+    return norm<Number>(n, [&](std::size_t i) { return (Number(x[i]) - x[n + i]) * scale; }) /
+           scale;
+  }
+};
+
+struct Normalize {
+  template <class Number>
+  static Number of(Inputs x, std::size_t lane) {
+    const double largest = largest_of(x);
+    if (std::ranges::any_of(x, [](double input) { return std::isnan(input); })) return NAN;
+    if (largest == 0) return x[lane];
+    const double scale = scale_for(largest);
+    const auto element = [&](std::size_t i) -> Number {
+      if (!std::isinf(largest)) return Number(x[i]) * scale;
+      return std::copysign(std::isinf(x[i]) ? 1.0 : 0.0, x[i]);
+    };
+    return element(lane) / norm<Number>(x.size(), element);
+  }
+};
+
+template <class Formula>
+Reference reference_of(std::size_t inputs, std::size_t lane) {
+  const auto estimate = [=](const NumberBlock& block, Block& out) {
+    std::array<double, 8> x{};
+    for (std::size_t i = 0; i < block.count; ++i) {
+      for (std::size_t input = 0; input < inputs; ++input)
+        x.at(input) = block.inputs[input][i];
+      out[i] = Formula::template of<double>(std::span(x).first(inputs), lane);
+    }
+  };
+  // Half an ULP for each square and sum, and one each for the root, a difference and a quotient.
+  return {[=](const Numbers& x) { return Formula::template of<Real>(x.all, lane); }, {estimate, 4}};
+}
+
+bool all_finite(Inputs x) {
+  return std::ranges::all_of(x, [](double input) { return std::isfinite(input); });
+}
+
+Limit if_finite(const Numbers& x, Limit usual) {
+  return all_finite(x.all) ? usual : undefined;
+}
+
+/// "max * max * (operations * epsilon)". The tables give FLT_EPSILON for double too. No device can
+/// meet it where the products overflow or are lost below the normal range.
+Limit product_limit(const Numbers& x, int operations, Limit usual) {
+  const double square = largest_of(x.all) * largest_of(x.all);
+  const double epsilon = std::max(x.type.epsilon(), f32.epsilon());
+  const double tolerance = square * operations * epsilon;
+  if (!all_finite(x.all) || square > x.type.largest() / 4) return undefined;
+  if (usual.kind == Limit::Kind::unlimited) return usual;
+  return absolute(std::max(tolerance, operations * x.type.min_normal()));
+}
+
+/// The fast_ functions are defined by a plain sum of squares, which must be a normal float. Small
+/// elements may be flushed on the way, so the sum must be large enough to outweigh them.
+Limit if_sum_is_normal(double length, const Numbers& x, Limit usual) {
+  return all_finite(x.all) && (length == 0 || (length >= 0x1p-50 && length < 0x1p63)) ? usual
+                                                                                      : undefined;
+}
+
+struct Row {
+  std::string_view name;
+  int arguments;
+  bool has_vector_result;
+  Reference (*reference)(std::size_t inputs, std::size_t lane);
+  Limit (*limit)(Scalar type, int n);
+  Limit (*limit_at)(const Numbers&, Limit usual);
+  std::vector<int> widths{1, 2, 3, 4};
+  std::vector<Scalar> types{f16, f32, f64};
+};
+
+Limit by_type(Scalar type, double for_half, double for_float, double for_double) {
+  return ulps(type == f16 ? for_half : type == f32 ? for_float : for_double);
+}
+
+Limit depends_on_inputs(Scalar /*type*/, int /*n*/) {
+  return absolute(1);
+}
+
+const std::vector<Row>& rows() {
+  static const std::vector<Row> table = {
+      {.name = "dot",
+       .arguments = 2,
+       .has_vector_result = false,
+       .reference = reference_of<Dot>,
+       .limit = depends_on_inputs,
+       .limit_at =
+           [](const Numbers& x, Limit usual) {
+             return product_limit(x, static_cast<int>(x.all.size()) - 1, usual);
+           }},
+      {.name = "cross",
+       .arguments = 2,
+       .has_vector_result = true,
+       .reference = reference_of<Cross>,
+       .limit = depends_on_inputs,
+       .limit_at = [](const Numbers& x, Limit usual) { return product_limit(x, 3, usual); },
+       .widths = {3, 4}},
+      {.name = "length",
+       .arguments = 1,
+       .has_vector_result = false,
+       .reference = reference_of<Length>,
+       .limit = [](Scalar type,
+                   int n) { return by_type(type, 0.25 + 0.5 * n, 2.75 + 0.5 * n, 5.5 + n); },
+       .limit_at = if_finite},
+      {.name = "distance",
+       .arguments = 2,
+       .has_vector_result = false,
+       .reference = reference_of<Distance>,
+       .limit = [](Scalar type, int n) { return by_type(type, 2 * n, 2.5 + 2 * n, 5.5 + 2 * n); },
+       .limit_at = if_finite},
+      {.name = "normalize",
+       .arguments = 1,
+       .has_vector_result = true,
+       .reference = reference_of<Normalize>,
+       .limit = [](Scalar type, int n) { return by_type(type, 1 + n, 2 + n, 4.5 + n); },
+       .limit_at = nullptr},
+      {.name = "fast_length",
+       .arguments = 1,
+       .has_vector_result = false,
+       .reference = reference_of<Length>,
+       .limit = [](Scalar, int n) { return ulps(8191.5 + n); },
+       .limit_at =
+           [](const Numbers& x, Limit usual) {
+             return if_sum_is_normal(Length::of<double>(x.all, 0), x, usual);
+           },
+       .types = {f32}},
+      {.name = "fast_distance",
+       .arguments = 2,
+       .has_vector_result = false,
+       .reference = reference_of<Distance>,
+       .limit = [](Scalar, int n) { return ulps(8191.5 + 2 * n); },
+       .limit_at =
+           [](const Numbers& x, Limit usual) {
+             return if_sum_is_normal(Distance::of<double>(x.all, 0), x, usual);
+           },
+       .types = {f32}},
+      {.name = "fast_normalize",
+       .arguments = 1,
+       .has_vector_result = true,
+       .reference = reference_of<Normalize>,
+       .limit = [](Scalar, int n) { return ulps(8192 + n); },
+       .limit_at =
+           [](const Numbers& x, Limit usual) {
+             return if_sum_is_normal(Length::of<double>(x.all, 0), x, usual);
+           },
+       .types = {f32}},
+  };
+  return table;
+}
+
+FloatOutput output_of(const Row& row, Scalar type, int n, std::size_t lane,
+                      const Arithmetic& arithmetic) {
+  FloatOutput output{.reference = row.reference(row.arguments * n, lane),
+                     .limit = arithmetic.embedded && type != f64 ? unlimited : row.limit(type, n),
+                     .limit_at = row.limit_at,
+                     .edges = Edges::none};
+  // "The w component of float4 result returned will be 0.0."
+  if (row.name == "cross" && lane == 3) {
+    return {.reference = exactly([](const Numbers&) { return 0.0; }), .either_zero = true};
+  }
+  // A device that flushes may also flush the elements whose squares are subnormal.
+  if (row.name == "fast_normalize" && arithmetic.of(type).flushes) {
+    output.limit_at = [=, &row](const Numbers& x, Limit usual) {
+      return std::abs(x.all[lane]) < 0x1p-63 ? undefined : row.limit_at(x, usual);
+    };
+  }
+  return output;
+}
+
+std::vector<Operation> operations_of(const Row& row, Scalar type) {
+  std::vector<Operation> operations;
+  for (const int n : row.widths) {
+    const int results = row.has_vector_result ? n : 1;
+    Operation& operation = operations.emplace_back(
+        Operation{.expression = std::string(row.name) + (row.arguments == 1 ? "(a)" : "(a, b)"),
+                  .arguments = std::vector<Operand>(row.arguments, {type, n}),
+                  .results = {{type, results}},
+                  .widths = {1},
+                  .labels = "width=" + std::to_string(n)});
+    set_oracle(operation, type, [=, &row](const Arithmetic& arithmetic) {
+      std::vector<FloatOutput> outputs;
+      for (int lane = 0; lane < results; ++lane)
+        outputs.push_back(output_of(row, type, n, lane, arithmetic));
+      return outputs;
+    });
+  }
+  return operations;
+}
+
+}  // namespace
+
+std::vector<Builtin> geometric_builtins() {
+  std::vector<Builtin> tests;
+  for (const Row& row : rows()) {
+    for (const Scalar type : row.types) {
+      tests.push_back({.name = dotted({"common", row.name, type.name}),
+                       .batch = dotted({"common.geometric", type.name}),
+                       .rule = "OpenCL C, Geometric Functions, and Relative Error as ULPs",
+                       .types = {type},
+                       .operations = [&row, type] { return operations_of(row, type); }});
+    }
+  }
+  return tests;
+}
+
+}  // namespace ref
