@@ -1,8 +1,11 @@
 // For LD_PRELOAD: plants the fault that SHIM_FAULT names between the suite and a real driver. It
 // also shows that a tracer of this kind sees the suite's calls.
+// SHIM_PRELUDE names a file whose text goes before every program's source, where it can #define a
+// built-in as something slightly wrong.
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -16,6 +19,21 @@ bool has_fault(const char* name) {
 /// The fault "wrong_errors" answers every mistake with a code that fits none.
 cl_int reported(cl_int status) {
   return status != CL_SUCCESS && has_fault("wrong_errors") ? CL_INVALID_GL_OBJECT : status;
+}
+
+/// Uses the C library alone, since a C++ runtime in the process can hide a driver.
+char* read_prelude() {
+  const char* path = std::getenv("SHIM_PRELUDE");
+  if (path == nullptr) return nullptr;
+  std::FILE* file = std::fopen(path, "r");
+  char* text = nullptr;
+  std::size_t room = 0;
+  if (file == nullptr || getdelim(&text, &room, '\0', file) < 0) {
+    std::fprintf(stderr, "SHIM_PRELUDE: %s is unreadable or empty\n", path);
+    std::abort();
+  }
+  std::fclose(file);
+  return text;
 }
 
 }  // namespace
@@ -64,6 +82,27 @@ cl_kernel clCreateKernel(cl_program program, const char* kernel_name, cl_int* er
   cl_kernel kernel = REAL(clCreateKernel)(program, kernel_name, errcode_ret);
   if (errcode_ret != nullptr) *errcode_ret = reported(*errcode_ret);
   return kernel;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
+                                     const size_t* lengths, cl_int* errcode_ret) {
+  char* prelude = count == 0 || strings == nullptr ? nullptr : read_prelude();
+  if (prelude == nullptr) {
+    return REAL(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);
+  }
+  // A length of 0 stands for a string that ends with a null character.
+  auto* all_lengths = static_cast<size_t*>(std::calloc(count + 2, sizeof(size_t)));
+  auto* all_strings = static_cast<const char**>(std::calloc(count + 2, sizeof(char*)));
+  all_strings[0] = prelude;
+  all_strings[1] = "\n";
+  std::memcpy(all_strings + 2, strings, count * sizeof(char*));
+  if (lengths != nullptr) std::memcpy(all_lengths + 2, lengths, count * sizeof(size_t));
+  cl_program program =
+      REAL(clCreateProgramWithSource)(context, count + 2, all_strings, all_lengths, errcode_ret);
+  std::free(all_strings);
+  std::free(all_lengths);
+  std::free(prelude);
+  return program;
 }
 
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
