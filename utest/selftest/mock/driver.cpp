@@ -1,4 +1,6 @@
 // An installable OpenCL driver with just enough in it for the harness and the smoke tests.
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300  // For the queries of "every_feature".
 #include <CL/cl_icd.h>
 
 #include <array>
@@ -80,6 +82,39 @@ std::string name(const char* plain) {
   return has_fault("hostile_names") ? hostile_text() : plain;
 }
 
+/// With "every_feature" the device claims all that adds overloads to the built-in functions.
+bool has_every_feature() {
+  return has_fault("every_feature");
+}
+
+std::string version() {
+  return has_every_feature() ? "OpenCL 3.0 mock" : "OpenCL 1.2 mock";
+}
+
+std::string extensions() {
+  if (has_every_feature())
+    return "cl_khr_fp16 cl_khr_fp64 cl_khr_extended_bit_ops cl_khr_integer_dot_product";
+  return has_fault("no_fp64") ? "" : "cl_khr_fp64";
+}
+
+constexpr cl_name_version c_versions[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+};
+
+constexpr cl_name_version c_features[] = {
+    {CL_MAKE_VERSION(3, 0, 0), "__opencl_c_fp64"},
+    {CL_MAKE_VERSION(3, 0, 0), "__opencl_c_int64"},
+    {CL_MAKE_VERSION(3, 0, 0), "__opencl_c_generic_address_space"},
+    {CL_MAKE_VERSION(3, 0, 0), "__opencl_c_integer_dot_product_input_4x8bit"},
+    {CL_MAKE_VERSION(3, 0, 0), "__opencl_c_integer_dot_product_input_4x8bit_packed"},
+};
+
+constexpr cl_device_fp_config ieee_754 = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST |
+                                         CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+
 cl_int get_platform_ids(cl_uint /*room*/, cl_platform_id* platforms, cl_uint* count) {
   misbehave("discovery_");
   if (platforms != nullptr) *platforms = reinterpret_cast<cl_platform_id>(&the_platform);
@@ -90,7 +125,7 @@ cl_int get_platform_ids(cl_uint /*room*/, cl_platform_id* platforms, cl_uint* co
 cl_int get_platform_info(cl_platform_id, cl_platform_info query, size_t room, void* place,
                          size_t* size) {
   const Answer answer{room, place, size};
-  if (query == CL_PLATFORM_VERSION) return answer.text("OpenCL 1.2 mock");
+  if (query == CL_PLATFORM_VERSION) return answer.text(version());
   if (query == CL_PLATFORM_EXTENSIONS) return answer.text("cl_khr_icd");
   if (query == CL_PLATFORM_ICD_SUFFIX_KHR) return answer.text("MOCK");
   return answer.text(name("Mock platform"));
@@ -112,13 +147,21 @@ cl_int get_device_info(cl_device_id, cl_device_info query, size_t room, void* pl
     case CL_DRIVER_VERSION:
       return answer.text(name(MOCK_VERSION));
     case CL_DEVICE_VERSION:
-      return answer.text("OpenCL 1.2 mock");
+      return answer.text(version());
     case CL_DEVICE_OPENCL_C_VERSION:
       return answer.text("OpenCL C 1.2 mock");
     case CL_DEVICE_PROFILE:
       return answer.text(has_fault("no_compiler") ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
     case CL_DEVICE_EXTENSIONS:
-      return answer.text(has_fault("no_fp64") ? "" : "cl_khr_fp64");
+      return answer.text(extensions());
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+      return answer.bytes(c_versions, sizeof c_versions);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+      return answer.bytes(c_features, sizeof c_features);
+    case CL_DEVICE_HALF_FP_CONFIG:
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+      return answer.value(ieee_754);
     case CL_DEVICE_PLATFORM:
       return answer.value<void*>(&the_platform);
     case CL_DEVICE_TYPE:
