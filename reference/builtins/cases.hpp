@@ -37,7 +37,7 @@ class Sweep {
  private:
   void enumerate(std::uint64_t first, std::size_t count, std::vector<Lanes<Bits>>& inputs) const;
   void draw(std::uint64_t first, std::size_t count, std::vector<Lanes<Bits>>& inputs) const;
-  void adjust(std::size_t count, std::vector<Lanes<Bits>>& inputs) const;
+  void adjust(std::size_t count, bool may_sharpen, std::vector<Lanes<Bits>>& inputs) const;
 
   const Operation& operation_;
   std::vector<Scalar> types_;

@@ -118,7 +118,7 @@ Judgement judge_output(const FloatFunction& function, std::size_t index, const N
 }
 
 Judgement judge_as_given(const FloatFunction& function, std::span<const Bits> inputs,
-                         std::span<const Bits> outputs) {
+                         std::span<const Bits> outputs, bool either_zero = false) {
   std::vector<double> values(inputs.size());
   bool has_signalling_nan = false;
   for (std::size_t input = 0; input < inputs.size(); ++input) {
@@ -135,21 +135,37 @@ Judgement judge_as_given(const FloatFunction& function, std::span<const Bits> in
     if (has_signalling_nan && function.output_types[output].is_nan(outputs[output])) continue;
     const Judgement next =
         judge_output(function, output, numbers_of(values, function.type), outputs[output]);
-    if (next.flaw != Flaw::none) return next;
+    if (next.flaw != Flaw::none && !(either_zero && next.flaw == Flaw::zero_sign)) return next;
     if (next.error && (!worst.error || next.error->share() > worst.error->share())) worst = next;
   }
   return worst;
 }
 
+/// A device may take a subnormal operand for zero and yet pass it on as it is, as fmax(x, 0) may.
+std::vector<Bits> without_flushed_operands(const FloatFunction& function,
+                                           std::span<const Bits> inputs,
+                                           std::span<const Bits> flushed,
+                                           std::span<const Bits> outputs) {
+  std::vector<Bits> results(outputs.begin(), outputs.end());
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
+    const bool is_passed_on =
+        function.input_types[input] == function.output_types[0] && inputs[input] == outputs[0];
+    if (is_passed_on) results[0] = flushed[input] == inputs[input] ? results[0] : flushed[input];
+  }
+  return results;
+}
+
 /// A wrong result that involves an unusual number seldom has the same cause as another.
 Judgement classified(Judgement judgement, const FloatFunction& function,
-                     std::span<const Bits> inputs) {
+                     std::span<const Bits> inputs, std::span<const Bits> outputs) {
   if (judgement.flaw != Flaw::value && judgement.flaw != Flaw::accuracy) return judgement;
   if (function.output_types[judgement.output].is_subnormal(judgement.expected))
     judgement.flaw = Flaw::subnormal;
+  const bool is_beside_pole =
+      judgement.output > 0 && std::isinf(to_double(function.output_types[0], outputs[0]));
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     const Scalar type = function.input_types[input];
-    if (!std::isfinite(to_double(type, inputs[input]))) {
+    if (is_beside_pole || !std::isfinite(to_double(type, inputs[input]))) {
       judgement.flaw = Flaw::edge_case;
       break;
     }
@@ -167,10 +183,16 @@ Judgement judge(const FloatFunction& function, std::span<const Bits> inputs,
   if (plain.flaw == Flaw::none && !has_no_limit) return plain;
   for (const std::vector<Bits>& flushed :
        flushed_variants(inputs, function.input_types, function.arithmetic)) {
-    if (judge_as_given(function, flushed, outputs).flaw == Flaw::none)
+    // The sign of a flushed zero is undefined, and so is that of a zero which comes of it.
+    const auto is_right = [&](std::span<const Bits> results) {
+      return judge_as_given(function, flushed, results, true).flaw == Flaw::none;
+    };
+    if (is_right(outputs) ||
+        is_right(without_flushed_operands(function, inputs, flushed, outputs))) {
       return {.expected = outputs[0]};
+    }
   }
-  return classified(plain, function, inputs);
+  return classified(plain, function, inputs, outputs);
 }
 
 std::function<void(std::span<Bits>)> on_numbers(Scalar type, void (*change)(Numbers&)) {

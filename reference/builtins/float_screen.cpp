@@ -14,8 +14,12 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 Bits bits_of(double value) {
   return std::bit_cast<Bits>(value);
 }
-bool is_ordinary(double value) {
-  return (value != 0) & (std::abs(value) < infinity);
+/// Conditions are combined as 0 or 1 in a word, since a branch would keep a loop from vectorising.
+Bits flag(bool condition) {
+  return condition ? 1 : 0;
+}
+Bits is_ordinary(double value) {
+  return flag((bits_of(value) << 1) - 1 < (f64.infinity() << 1) - 1);
 }
 
 /// 2^-e for the binade e of `value`, kept within the normal range of `type` and of a double.
@@ -89,45 +93,39 @@ class Expectation {
   void accept(const Lanes<double>& actual, Lanes<Bits>& is_right, Lanes<Bits>& share) const {
     accept_equal(actual, is_right);
     if (!has_tolerance()) return;
-    const double per_ulp = 1 / type_.epsilon();
-    vectorised([&, per_ulp, count = count_] {
-#pragma GCC ivdep
-      for (std::size_t i = 0; i < count; ++i) {
-        const double error = std::abs(actual[i] - value_[i]) * scale_[i] * per_ulp;
-        const bool is_inside = error <= slack_[i];
-        is_right[i] |= static_cast<Bits>(is_inside | (slack_[i] == infinity));
-        // Positive doubles are ordered like their bits, and only integer maxima vectorise.
-        share[i] =
-            std::max(share[i], is_inside & (error < infinity) ? bits_of(error * weight_[i]) : 0);
-      }
+    const auto error_at = [&, per_ulp = 1 / type_.epsilon()](std::size_t i) {
+      return std::abs(actual[i] - value_[i]) * scale_[i] * per_ulp;
+    };
+    fill_lanes(is_right.data(), count_, [&, error_at](std::size_t i) {
+      return is_right[i] | flag(error_at(i) <= slack_[i]) | flag(slack_[i] == infinity);
+    });
+    // Positive doubles are ordered like their bits, and only integer maxima vectorise.
+    fill_lanes(share.data(), count_, [&, error_at](std::size_t i) {
+      const double error = error_at(i);
+      const Bits counts = flag(error <= slack_[i]) & flag(error < infinity);
+      return std::max(Bits{share[i]}, bits_of(error * weight_[i]) & -counts);
     });
   }
 
  private:
-  [[nodiscard]] bool is_narrow() const {
-    return type_.is_float() && type_ != f64;
-  }
-  [[nodiscard]] bool has_tolerance() const {
-    return output_.limit.kind != Limit::Kind::rounded;
-  }
+  [[nodiscard]] bool is_narrow() const { return type_.is_float() && type_ != f64; }
+  [[nodiscard]] bool has_tolerance() const { return output_.limit.kind != Limit::Kind::rounded; }
 
   void accept_equal(const Lanes<double>& actual, Lanes<Bits>& is_right) const {
     const double* expected = is_narrow() ? rounded_.data() : value_.data();
     const Bits any_zero = output_.either_zero || !type_.is_float() ? 1 : 0;
     const bool flushes = function_.arithmetic.of(type_).flushes;
     const double flushed_below = flushes ? type_.min_normal() * (1 - 0x1p-48) : 0;
-    vectorised([&, expected, any_zero, flushed_below, count = count_] {
-#pragma GCC ivdep
-      for (std::size_t i = 0; i < count; ++i) {
-        const double got = actual[i];
-        const double value = value_[i];
-        const Bits same_sign = (~(bits_of(got) ^ bits_of(expected[i])) >> 63) | any_zero;
-        const bool are_nans =
-            std::isnan(got) & std::isnan(value) & (bits_of(value) != unknown_bits);
-        const bool is_flushed = (got == 0) & (value != 0) & (std::abs(value) < flushed_below);
-        is_right[i] |= (static_cast<Bits>(got == expected[i]) & same_sign) |
-                       static_cast<Bits>(are_nans | is_flushed) | is_undefined_[i];
-      }
+    fill_lanes(is_right.data(), count_, [&, expected, any_zero, flushed_below](std::size_t i) {
+      const double got = actual[i];
+      const double value = value_[i];
+      const Bits same_sign = (~(bits_of(got) ^ bits_of(expected[i])) >> 63) | any_zero;
+      const Bits are_nans =
+          flag(std::isnan(got)) & flag(std::isnan(value)) & flag(bits_of(value) != unknown_bits);
+      const Bits is_flushed =
+          flag(got == 0) & flag(value != 0) & flag(std::abs(value) < flushed_below);
+      return is_right[i] | (flag(got == expected[i]) & same_sign) | are_nans | is_flushed |
+             is_undefined_[i];
     });
   }
 
@@ -157,11 +155,12 @@ class Expectation {
   void find_slack(const NumberBlock& block) {
     const double* first = block.inputs[0].data();
     const double* second = block.inputs[function_.input_types.size() > 1 ? 1 : 0].data();
-    const bool has_edges = output_.edges != Edges::none;
+    const Bits has_no_edges = flag(output_.edges == Edges::none);
     fill_lanes(slack_.data(), count_, [=, this, margin = margin_](std::size_t i) {
-      const bool is_plain =
-          is_ordinary(value_[i]) & is_ordinary(first[i]) & is_ordinary(second[i]) & (first[i] != 1);
-      return is_plain | !has_edges ? limit_[i] - margin : -1;
+      const Bits is_plain = is_ordinary(value_[i]) & is_ordinary(first[i]) &
+                            is_ordinary(second[i]) & flag(first[i] != 1);
+      const double slack = limit_[i] - margin;
+      return (is_plain | has_no_edges) != 0 ? slack : -1;
     });
   }
 

@@ -51,7 +51,7 @@ void Sweep::write(std::uint64_t first, std::size_t count, std::span<const Column
     } else {
       draw(first + done, part, values);
     }
-    adjust(part, values);
+    adjust(part, (first + done) / step % 16 == 0, values);
     for (std::size_t input = 0; input < inputs.size(); ++input)
       encode(values[input], part, inputs[input].from(done));
   }
@@ -97,10 +97,11 @@ void Sweep::draw(std::uint64_t first, std::size_t count, std::vector<Lanes<Bits>
   }
 }
 
-void Sweep::adjust(std::size_t count, std::vector<Lanes<Bits>>& inputs) const {
-  const bool sharpens = operation_.sharpen && !is_exhaustive_ && !operation_.has_uniform_argument();
+void Sweep::adjust(std::size_t count, bool may_sharpen, std::vector<Lanes<Bits>>& inputs) const {
+  const bool sharpens =
+      may_sharpen && operation_.sharpen && !is_exhaustive_ && !operation_.has_uniform_argument();
   if (!sharpens && !operation_.into_domain) return;
-  // Without a domain to keep to, only the first run of a block needs the slow way.
+  // Without a domain to keep to, only the run that is sharpened needs the slow way.
   const std::size_t adjusted = operation_.into_domain ? count : cases_per_run;
   const std::size_t width = types_.size();
   std::vector<Bits> run(cases_per_run * width);

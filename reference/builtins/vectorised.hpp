@@ -34,14 +34,17 @@ void vectorised(const Work& work) {
   work();
 }
 
-/// `out[i] = value_at(i)`. The function is copied, so that the compiler knows what it captured by
-/// value to be constant.
+/// `out[i] = value_at(i)`, which may read no other lane of `out`. The function is copied, so that
+/// the compiler knows what it captured by value to be constant.
 template <class T, class Function>
 void fill_lanes(T* out, std::size_t count, const Function& value_at) {
   vectorised([&] {
     const Function own_copy = value_at;
-    T* __restrict target = out;
+    T* const target = out;
     const std::size_t end = count;
+#if !defined(__clang__)
+#pragma GCC ivdep
+#endif
     for (std::size_t i = 0; i < end; ++i)
       target[i] = own_copy(i);
   });
