@@ -62,7 +62,7 @@ enum class Dialect {
 
 struct Builtin {
   std::string name;   ///< The test's.
-  std::string batch;  ///< Tests that share a kernel. They have one dialect.
+  std::string batch;  ///< Tests that share a program. They have one dialect.
   std::string_view rule;
   Dialect dialect = Dialect::plain;
   std::vector<Scalar> types{};  ///< Those that the device must have.

@@ -1,7 +1,6 @@
 #include "reference/builtins/conversion.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "reference/builtins/bit_oracle.hpp"
 #include "reference/builtins/math_references.hpp"
@@ -34,7 +33,7 @@ void integer_to_integer(const Conversion& conversion, BitBlock& block) {
 
 void integer_to_float(const Conversion& conversion, BitBlock& block) {
   const Rounding rounding =
-      conversion.rounding.value_or(std::as_const(block.arithmetic).of(conversion.to).rounding);
+      conversion.rounding.value_or(block.arithmetic.of(conversion.to).rounding);
   const Bits sign = conversion.from.is_signed ? conversion.from.sign_bit() : 0;
   for (std::size_t i = 0; i < block.count; ++i) {
     const bool negative = (block.inputs[0][i] & sign) != 0;
@@ -144,8 +143,8 @@ Operation operation_of(const Conversion& conversion, std::string expression) {
   if (from.is_float() && to.is_float()) {
     set_oracle(operation, from, [=](Arithmetic& arithmetic) {
       if (conversion.is_storage)
-        arithmetic.of(f16) = {.flushes = arithmetic.embedded,
-                              .rounding = arithmetic.of(f32).rounding};
+        arithmetic.to_change(f16) = {.flushes = arithmetic.embedded,
+                                     .rounding = arithmetic.of(f32).rounding};
       return std::vector{
           FloatOutput{.reference = math::identity(), .rounding = conversion.rounding}};
     });

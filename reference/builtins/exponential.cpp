@@ -36,10 +36,27 @@ Estimate doubting_overflow(const Estimate& estimate) {
   });
 }
 
-/// So does its pow, which only matters where the result is a double.
+/// A double has the digits to spare for the plain formula.
+Block power_of_floats(const NumberBlock& x, const Block& base, const Block& exponent) {
+  const auto binades = [](double log, double y) {
+    return (log == 0) | (y == 0) ? 0 : log * y * M_LOG2E;
+  };
+  const auto with_sign = [](double magnitude, double value, double y) {
+    const double negative = is_odd(y)                                           ? -magnitude
+                            : is_whole(y) | (value == 0) | (value == -infinity) ? magnitude
+                                                                                : not_a_number;
+    return (std::bit_cast<std::int64_t>(value) < 0) ? negative : magnitude;
+  };
+  const Block logarithm = sleef::rough::log(magnitudes_of(x), x.count);
+  return each(x.count, with_sign,
+              sleef::rough::exp2(each(x.count, binades, logarithm, exponent), x.count), base,
+              exponent);
+}
+
+/// SLEEF's pow overflows early too. `base` is the first input, or its magnitude.
 Block power(const NumberBlock& x, const Block& base, const Block& exponent) {
+  if (x.type != f64) return power_of_floats(x, base, exponent);
   const Block estimate = sleef::pow(base, exponent, x.count);
-  if (x.type != f64) return estimate;
   const auto doubt = [](double value, double log, double y) {
     return (std::abs(value) == infinity) & (log * y < 711) ? unknown : value;
   };

@@ -35,6 +35,11 @@ inline constexpr double unknown = std::bit_cast<double>(unknown_bits);
 struct Estimate {
   std::function<void(const NumberBlock&, Block&)> compute;
   double error = 0;  ///< At most, in ULP of a double. 0.5 promises correct rounding.
+
+  /// For a narrower type, an estimate that is inexact anyway may trade accuracy for speed.
+  [[nodiscard]] double error_for(Scalar type) const {
+    return error > 0.5 && type != f64 ? 0x1p12 : error;
+  }
 };
 
 struct Reference {

@@ -11,6 +11,9 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// Further below 1 than any estimate is off.
+constexpr double just_under_one = 1 - 0x1p-38;
+
 Bits bits_of(double value) {
   return std::bit_cast<Bits>(value);
 }
@@ -64,7 +67,9 @@ class Expectation {
         type_(function.output_types[index]),
         rounding_(output_.limit.kind == Limit::Kind::rounded ? function.rounding_of(index)
                                                              : Rounding::nearest_even),
-        margin_(type_.is_float() ? estimate_.error * f64.epsilon() / type_.epsilon() : 0) {
+        margin_(type_.is_float()
+                    ? estimate_.error_for(function.type) * f64.epsilon() / type_.epsilon()
+                    : 0) {
     // An estimate that was rounded to the nearest does not tell on which side the exact result
     // lies.
     const bool rounds_rightly =
@@ -82,7 +87,7 @@ class Expectation {
     if (has_tolerance()) {
       // A little less, in case the exact result is a power of two, or lies just below one.
       fill_lanes(scale_.data(), count_, [this, type = type_](std::size_t i) {
-        return inverse_binade(value_[i] * (1 - 0x1p-48), type);
+        return inverse_binade(value_[i] * just_under_one, type);
       });
     }
     if (output_.limit_at) find_limits(block);
@@ -93,7 +98,7 @@ class Expectation {
   void accept(const Lanes<double>& actual, Lanes<Bits>& is_right, Lanes<Bits>& share) const {
     accept_equal(actual, is_right);
     if (!has_tolerance()) return;
-    const auto error_at = [&, per_ulp = 1 / type_.epsilon()](std::size_t i) {
+    const auto error_at = [&, per_ulp = per_ulp_](std::size_t i) {
       return std::abs(actual[i] - value_[i]) * scale_[i] * per_ulp;
     };
     fill_lanes(is_right.data(), count_, [&, error_at](std::size_t i) {
@@ -115,7 +120,7 @@ class Expectation {
     const double* expected = is_narrow() ? rounded_.data() : value_.data();
     const Bits any_zero = output_.either_zero || !type_.is_float() ? 1 : 0;
     const bool flushes = function_.arithmetic.of(type_).flushes;
-    const double flushed_below = flushes ? type_.min_normal() * (1 - 0x1p-48) : 0;
+    const double flushed_below = flushes ? type_.min_normal() * just_under_one : 0;
     fill_lanes(is_right.data(), count_, [&, expected, any_zero, flushed_below](std::size_t i) {
       const double got = actual[i];
       const double value = value_[i];
@@ -130,16 +135,19 @@ class Expectation {
   }
 
   void set_limit(std::size_t i, Limit limit) {
-    const bool is_bounded = limit.kind == Limit::Kind::bounded;
+    is_undefined_[i] = flag(limit.kind == Limit::Kind::undefined);
+    if (limit.kind != Limit::Kind::bounded) {
+      limit_[i] = limit.kind == Limit::Kind::unlimited ? infinity : -1;
+      weight_[i] = 1;
+      return;
+    }
     // Where a sum cancels, an estimate's error is a tiny part of the absolute limit, and not of its
     // ULP.
     const double usable = limit.absolute * (1 - 0x1p-16);
-    const double from_absolute = usable == 0 ? 0 : usable * scale_[i] / type_.epsilon();
+    const double from_absolute = usable * scale_[i] * per_ulp_;
     // Infinity would accept a NaN too, and stands for no limit at all.
-    const double bound = std::min(std::max(limit.ulps, from_absolute), f64.largest());
-    limit_[i] = is_bounded ? bound : limit.kind == Limit::Kind::unlimited ? infinity : -1;
-    weight_[i] = is_bounded ? 1 / bound : 1;
-    is_undefined_[i] = limit.kind == Limit::Kind::undefined ? 1 : 0;
+    limit_[i] = std::min(std::max(limit.ulps, from_absolute), f64.largest());
+    weight_[i] = 1 / limit_[i];
   }
 
   void find_limits(const NumberBlock& block) {
@@ -170,6 +178,7 @@ class Expectation {
   Scalar type_;
   Rounding rounding_;
   double margin_;  ///< The estimate's error, in ULP of the result's type.
+  double per_ulp_ = 1 / type_.epsilon();
   bool is_usable_ = true;
   std::size_t count_ = 0;
 

@@ -300,10 +300,7 @@ std::vector<Builtin> integer_builtins() {
   for (const std::vector<IntegerRow>& table : tables) {
     for (const IntegerRow& row : table) {
       for (const Scalar type : row.types) {
-        Builtin& test = tests.emplace_back(builtin_of("integer", row, type));
-        // A program costs far more than a few of these.
-        if (!row.expression.empty() && row.assignment.empty())
-          test.batch = "integer.unary_operators";
+        tests.push_back(builtin_of("integer", row, type));
       }
     }
   }

@@ -32,7 +32,7 @@ void assert_only_finite(FloatOutput& output, Scalar type) {
 
 std::vector<FloatOutput> outputs_of(const MathRow& row, Scalar type, bool relaxed,
                                     Arithmetic& arithmetic) {
-  FloatBehaviour& behaviour = arithmetic.of(type);
+  FloatBehaviour& behaviour = arithmetic.to_change(type);
   behaviour.flushes = behaviour.flushes || row.always_may_flush;
 
   FloatOutput first{

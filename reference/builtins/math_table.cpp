@@ -527,7 +527,7 @@ MathRow rounded_row(std::string_view name) {
   return row;
 }
 
-/// Collects tests of float alone, a few to a kernel. More would make some compilers take minutes.
+/// Collects tests of float alone, a few to a program. With more, one test alone would be slow.
 class FloatBatches {
  public:
   FloatBatches(std::string name, std::size_t size, std::vector<Builtin>& tests)

@@ -22,7 +22,7 @@ struct Arithmetic {
   bool embedded = false;
   std::array<FloatBehaviour, 3> by_size{};  ///< half, float, double
 
-  [[nodiscard]] FloatBehaviour& of(Scalar type) { return by_size.at(type.bits / 32); }
+  [[nodiscard]] FloatBehaviour& to_change(Scalar type) { return by_size.at(type.bits / 32); }
   [[nodiscard]] FloatBehaviour of(Scalar type) const {
     return type.is_float() ? by_size.at(type.bits / 32) : FloatBehaviour{};
   }

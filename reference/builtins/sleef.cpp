@@ -46,6 +46,7 @@ DEFINE_LOOP(by_eights, Eight, "avx512f")
   extern "C" Four Sleef_##name##d4_##accuracy##avx2(Four, Four); \
   extern "C" Eight Sleef_##name##d8_##accuracy##avx512f(Eight, Eight);
 REF_SLEEF_FUNCTIONS(DECLARE_UNARY, DECLARE_BINARY)
+REF_ROUGH_SLEEF_FUNCTIONS(DECLARE_UNARY)
 
 #define BEST_LOOP(name, accuracy, ...)                                \
   (instruction_set == InstructionSet::avx512                          \
@@ -66,5 +67,9 @@ REF_SLEEF_FUNCTIONS(DECLARE_UNARY, DECLARE_BINARY)
     return BEST_LOOP(name, accuracy, count, x, y);                \
   }
 REF_SLEEF_FUNCTIONS(DEFINE_UNARY, DEFINE_BINARY)
+
+namespace rough {
+REF_ROUGH_SLEEF_FUNCTIONS(DEFINE_UNARY)
+}
 
 }  // namespace ref::sleef

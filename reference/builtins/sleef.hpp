@@ -36,6 +36,7 @@
   BINARY(atan2, u10)                       \
   BINARY(hypot, u05)                       \
   BINARY(pow, u10)
+#define REF_ROUGH_SLEEF_FUNCTIONS(UNARY) UNARY(log, u35) UNARY(sin, u35) UNARY(exp2, u35)
 
 namespace ref::sleef {
 
@@ -43,6 +44,11 @@ namespace ref::sleef {
 #define REF_DECLARE_BINARY(name, accuracy) \
   Block name(const Block& x, const Block& y, std::size_t count);
 REF_SLEEF_FUNCTIONS(REF_DECLARE_UNARY, REF_DECLARE_BINARY)
+
+/// Within 3.5 ULP, and quicker.
+namespace rough {
+REF_ROUGH_SLEEF_FUNCTIONS(REF_DECLARE_UNARY)
+}
 #undef REF_DECLARE_UNARY
 #undef REF_DECLARE_BINARY
 

@@ -67,16 +67,78 @@ void estimate_cospi(const NumberBlock& x, Block& out) {
   out = each(x.count, finish, sleef::cospi(rests_of(x), x.count), x.inputs[0]);
 }
 
+/// For each binade of floats, how many half turns its last place is worth, modulo 2, as three
+/// doubles. The first two are short enough for their products with a significand to be exact.
+struct HalfTurnTable {
+  std::array<std::array<double, 256>, 3> parts{};
+
+  HalfTurnTable() {
+    MPFR_DECL_INIT(value, 400);
+    MPFR_DECL_INIT(two, 2);
+    mpfr_set_ui(two, 2, MPFR_RNDN);
+    for (int binade = 0; binade < 256; ++binade) {
+      mpfr_const_pi(value, MPFR_RNDN);
+      mpfr_ui_div(value, 1, value, MPFR_RNDN);
+      mpfr_mul_2si(value, value, std::max(binade, 1) - 150, MPFR_RNDN);
+      mpfr_fmod(value, value, two, MPFR_RNDN);
+      for (std::size_t part = 0; part < parts.size(); ++part) {
+        const Bits kept = part == 2 ? ~Bits{0} : ~Bits{0} << 25;
+        parts[part][binade] =
+            std::bit_cast<double>(std::bit_cast<Bits>(mpfr_get_d(value, MPFR_RNDZ)) & kept);
+        mpfr_sub_d(value, value, parts[part][binade], MPFR_RNDN);
+      }
+    }
+  }
+};
+
+/// sin(x + quarter_turns * pi/2) of floats. SLEEF would reduce each as if it were any huge double.
+Block sine_of_floats(const NumberBlock& x, int quarter_turns) {
+  static const HalfTurnTable table;
+  const auto reduce = [&parts = table.parts, shift = 0.5 * quarter_turns,
+                       is_sine = quarter_turns == 0](double input) {
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(input));
+    const int binade = static_cast<int>(bits >> 23 & 0xFF);
+    const double significand = static_cast<int>((bits & 0x7F'FFFF) | (binade == 0 ? 0 : 0x80'0000));
+    const double high = significand * parts[0][binade];
+    const double middle = significand * parts[1][binade];
+    const double whole = std::nearbyint(high + shift + middle);
+    const double rest = (high - (whole - shift)) + middle + significand * parts[2][binade];
+    const double angle = rest * (is_whole(whole / 2) ? M_PI : -M_PI);
+    return (is_sine ? angle * std::copysign(1.0, input) : angle) *
+           (std::abs(input) < infinity ? 1 : not_a_number);
+  };
+  return sleef::rough::sin(each(x.count, reduce, x.inputs[0]), x.count);
+}
+
+/// `for_floats` serves halves too.
+Estimate by_type(const Estimate& for_doubles, Block (*for_floats)(const NumberBlock&)) {
+  const auto compute = [=](const NumberBlock& x, Block& out) {
+    if (x.type == f64) return for_doubles.compute(x, out);
+    out = for_floats(x);
+  };
+  return {compute, for_doubles.error};
+}
+
+Block sin_of_floats(const NumberBlock& x) {
+  return sine_of_floats(x, 0);
+}
+Block cos_of_floats(const NumberBlock& x) {
+  return sine_of_floats(x, 1);
+}
+Block tan_of_floats(const NumberBlock& x) {
+  return each(x.count, std::divides(), sin_of_floats(x), cos_of_floats(x));
+}
+
 }  // namespace
 
 Reference sin() {
-  return {by_mpfr(mpfr_sin), by_sleef(sleef::sin)};
+  return {by_mpfr(mpfr_sin), by_type(by_sleef(sleef::sin), sin_of_floats)};
 }
 Reference cos() {
-  return {by_mpfr(mpfr_cos), by_sleef(sleef::cos)};
+  return {by_mpfr(mpfr_cos), by_type(by_sleef(sleef::cos), cos_of_floats)};
 }
 Reference tan() {
-  return {by_mpfr(mpfr_tan), identity_near_zero(by_sleef(sleef::tan))};
+  return {by_mpfr(mpfr_tan), by_type(identity_near_zero(by_sleef(sleef::tan)), tan_of_floats)};
 }
 
 Reference sinpi() {

@@ -1,7 +1,7 @@
 #include "utest/builtins/builtin_test.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include "utest/builtins/dialect.hpp"
 #include "utest/builtins/findings.hpp"
@@ -13,41 +13,52 @@
 namespace utest::builtins {
 namespace {
 
-struct Entry {
-  ref::Builtin builtin;
-  std::size_t place;  ///< In its batch.
+const std::vector<ref::Builtin>& table() {
+  static const std::vector<ref::Builtin> builtins = ref::all_builtins();
+  return builtins;
+}
+
+const ref::Builtin& builtin_named(const std::string& name) {
+  return *std::ranges::find(table(), name, &ref::Builtin::name);
+}
+
+/// The program of some tests of one batch.
+struct SharedProgram {
+  std::vector<std::string> tests;
+  Source source;
+  std::map<std::string, Placement> placements;
 };
 
-std::unordered_map<std::string, Entry>& entries() {
-  static std::unordered_map<std::string, Entry> by_name;
-  return by_name;
-}
+const SharedProgram& program_of(std::span<const std::string> tests, const Capabilities& device) {
+  static SharedProgram last;  // Each test of a batch asks for the same one.
+  if (std::ranges::equal(tests, last.tests)) return last;
 
-Source source_of(std::span<const std::string> tests, const Capabilities& device) {
-  // Each test of a batch asks for the same text.
-  static std::pair<std::vector<std::string>, Source> last;
-  if (std::ranges::equal(tests, last.first)) return last.second;
-
-  KernelWriter writer(device);
+  last = {};
+  ProgramWriter writer(device);
   for (const std::string& name : tests) {
-    const Entry& entry = entries().at(name);
-    const std::vector<ref::Operation> operations = entry.builtin.operations();
-    for (const Overload& overload : overloads_of(operations, entry.place))
-      writer.add(overload);
+    const std::vector<ref::Operation> operations = builtin_named(name).operations();
+    last.placements[name] = writer.add(overloads_of(operations), name.starts_with("math."));
   }
-  const ref::Builtin& first = entries().at(tests.front()).builtin;
-  std::string name = tests.size() == 1 ? first.name : first.batch;
-  last = {{tests.begin(), tests.end()},
-          {name + ".cl", writer.text(), build_options(first.dialect, device)}};
-  return last.second;
+  const ref::Builtin& first = builtin_named(tests.front());
+  last.source = {(tests.size() == 1 ? first.name : first.batch) + ".cl", writer.text(),
+                 build_options(first.dialect, device)};
+  last.tests.assign(tests.begin(), tests.end());
+  return last;
 }
 
-cl::Program program_for(Test& t) {
-  // A GPU gives a kernel as many registers as its largest case needs, which slows the small ones.
-  if (t.level() == Level::exhaustive)
-    return t.device().build(source_of({&t.name(), 1}, t.capabilities()));
-  return t.batch_program(
-      [&](std::span<const std::string> tests) { return source_of(tests, t.capabilities()); });
+BuiltinKernel kernel_for(Test& t) {
+  Placement placement;
+  const BatchSource source = [&](std::span<const std::string> tests) {
+    const SharedProgram& shared = program_of(tests, t.capabilities());
+    if (shared.placements.contains(t.name())) placement = shared.placements.at(t.name());
+    return shared.source;
+  };
+  // At the exhaustive level a test is seldom run with the rest of its batch, and runs fastest
+  // alone.
+  const cl::Program program = t.level() == Level::exhaustive
+                                  ? t.device().build(source({&t.name(), 1}))
+                                  : t.batch_program(source);
+  return {t.device(), program, placement};
 }
 
 /// What a level adds to the chosen cases.
@@ -76,12 +87,12 @@ void in_subcase(Test& t, std::span<const std::string> labels, const std::functio
 
 class BuiltinTest {
  public:
-  BuiltinTest(Test& t, const Entry& entry)
+  BuiltinTest(Test& t, const ref::Builtin& builtin)
       : t_(t),
-        operations_(entry.builtin.operations()),
-        overloads_(overloads_of(operations_, entry.place)),
-        arithmetic_(arithmetic_of(entry.builtin.dialect, t.capabilities())),
-        kernel_(t.device(), program_for(t)) {}
+        operations_(builtin.operations()),
+        overloads_(overloads_of(operations_)),
+        arithmetic_(arithmetic_of(builtin.dialect, t.capabilities())),
+        kernel_(kernel_for(t)) {}
 
   void run() {
     std::optional<Misfit> misfit;
@@ -177,17 +188,14 @@ class BuiltinTest {
 }  // namespace
 
 void register_tests(Location where) {
-  std::unordered_map<std::string, std::size_t> batch_sizes;
-  for (ref::Builtin& builtin : ref::all_builtins()) {
+  for (const ref::Builtin& builtin : table()) {
     TestInfo info{.name = builtin.name,
                   .rule = std::string(builtin.rule),
                   .needs = needs_of(builtin),
                   .batch = builtin.batch,
                   .takes_input = true};
-    const std::size_t place = batch_sizes[builtin.batch]++;
-    const Entry& entry = entries()[info.name] = {std::move(builtin), place};
     register_test(
-        std::move(info), [&entry](Test& t) { BuiltinTest(t, entry).run(); }, where);
+        std::move(info), [&builtin](Test& t) { BuiltinTest(t, builtin).run(); }, where);
   }
 }
 

@@ -79,13 +79,27 @@ std::size_t group_size(const Capabilities& device) {
                                    64);
 }
 
-void KernelWriter::add(const Overload& overload) {
-  cases_ += fmt::format("    case {}: {{\n", overload.number);
-  for (const std::string& line : statements_of(overload))
-    cases_ += fmt::format("      {}\n", line);
-  cases_ += "      break;\n    }\n";
+Placement ProgramWriter::add(std::span<const Overload> overloads, bool much_code) {
+  // Some compilers take minutes over a larger kernel, and a SIMD processor may step through all its
+  // cases.
+  constexpr std::size_t max_cases = 24;
+  if (kernels_.empty() || much_code || kernels_.back().count + overloads.size() > max_cases) {
+    kernels_.push_back({fmt::format("run{}", kernels_.size())});
+  }
+  Placement placement{kernels_.back().name, kernels_.back().count};
+  for (const Overload& overload : overloads)
+    add_case(overload);
+  return placement;
+}
 
-  uses_local_memory_ = uses_local_memory_ || overload.space == "local";
+void ProgramWriter::add_case(const Overload& overload) {
+  Kernel& kernel = kernels_.back();
+  kernel.cases += fmt::format("    case {}: {{\n", kernel.count++);
+  for (const std::string& line : statements_of(overload))
+    kernel.cases += fmt::format("      {}\n", line);
+  kernel.cases += "      break;\n    }\n";
+
+  kernel.uses_local_memory = kernel.uses_local_memory || overload.space == "local";
   for (const auto* operands : {&overload.operation->arguments, &overload.operation->results}) {
     for (const ref::Operand& operand : *operands) {
       if (operand.type == ref::f16 && !operand.in_memory) extensions_.insert("cl_khr_fp16");
@@ -94,18 +108,23 @@ void KernelWriter::add(const Overload& overload) {
   }
 }
 
-std::string KernelWriter::text() const {
-  std::string pragmas;
+std::string ProgramWriter::text() const {
+  std::string text;
   for (const std::string_view name : extensions_)
-    pragmas += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", name);
+    text += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", name);
+  for (const Kernel& kernel : kernels_)
+    text += text_of(kernel);
+  return text;
+}
+
+std::string ProgramWriter::text_of(const Kernel& kernel) const {
   const std::string shared =
-      !uses_local_memory_ ? ""
-                          : fmt::format("  local uint16 shared[{}] __attribute__((aligned({})));\n",
-                                        2 * group_size(device_), largest_vector);
-  return fmt::format(R"({}
-kernel void run(uint overload, uint calls, global const uchar *in0, global const uchar *in1,
-                global const uchar *in2, global const uchar *in3, global uchar *out0,
-                global uchar *out1, uint offset0, uint offset1, global uchar *scratch) {{
+      fmt::format("  local uint16 shared[{}] __attribute__((aligned({})));\n",
+                  2 * group_size(device_), largest_vector);
+  return fmt::format(R"(
+kernel void {}(uint overload, uint calls, global const uchar *in0, global const uchar *in1,
+                 global const uchar *in2, global const uchar *in3, global uchar *out0,
+                 global uchar *out1, uint offset0, uint offset1, global uchar *scratch) {{
 {}  const size_t i = get_global_id(0);
   if (i >= calls) return;
   out0 += offset0;
@@ -114,7 +133,7 @@ kernel void run(uint overload, uint calls, global const uchar *in0, global const
 {}  }}
 }}
 )",
-                     pragmas, shared, cases_);
+                     kernel.name, kernel.uses_local_memory ? shared : "", kernel.cases);
 }
 
 std::size_t scratch_size(const ref::Operation& operation, std::size_t cases) {
@@ -123,8 +142,9 @@ std::size_t scratch_size(const ref::Operation& operation, std::size_t cases) {
                                                  : 2 * cases * bytes_per_case(operation.results[1]);
 }
 
-BuiltinKernel::BuiltinKernel(Device& device, const cl::Program& program)
-    : kernel_(program, "run"),
+BuiltinKernel::BuiltinKernel(Device& device, const cl::Program& program, const Placement& placement)
+    : kernel_(program, placement.kernel.c_str()),
+      first_case_(placement.first_case),
       group_size_(device.group_size_up_to(group_size(device.capabilities()), kernel_)) {}
 
 Range BuiltinKernel::prepare(const Overload& overload, std::size_t calls,
@@ -132,9 +152,9 @@ Range BuiltinKernel::prepare(const Overload& overload, std::size_t calls,
   std::vector<cl_mem> in = memory.arguments;
   in.resize(max_arguments, memory.arguments.front());
   cl_mem scratch = memory.scratch == nullptr ? memory.results.front() : memory.scratch;
-  set_arguments(kernel_, {overload.number, static_cast<cl_uint>(calls), in[0], in[1], in[2], in[3],
-                          memory.results.front(), memory.results.back(), memory.result_offsets[0],
-                          memory.result_offsets[1], scratch});
+  set_arguments(kernel_, {first_case_ + overload.number, static_cast<cl_uint>(calls), in[0], in[1],
+                          in[2], in[3], memory.results.front(), memory.results.back(),
+                          memory.result_offsets[0], memory.result_offsets[1], scratch});
   return {round_up(calls, group_size_), group_size_};
 }
 

@@ -1,5 +1,5 @@
-// One kernel for many overloads, behind a switch: compilers take far longer for each program and
-// kernel than for each overload.
+// Many overloads share a kernel, behind a switch, and many kernels a program: compilers take far
+// longer for each program and kernel than for each overload.
 #pragma once
 
 #include "utest/builtins/overload.hpp"
@@ -10,19 +10,35 @@ namespace utest::builtins {
 /// The work-group size of every launch, since some drivers compile again for each other one.
 std::size_t group_size(const Capabilities& device);
 
-/// Writes the kernel's text, an overload at a time.
-class KernelWriter {
- public:
-  explicit KernelWriter(const Capabilities& device) : device_(device) {}
+/// Where in a program a built-in's overloads are.
+struct Placement {
+  std::string kernel;
+  std::uint32_t first_case = 0;
+};
 
-  void add(const Overload& overload);
+/// Writes a program's text, a built-in at a time.
+class ProgramWriter {
+ public:
+  explicit ProgramWriter(const Capabilities& device) : device_(device) {}
+
+  /// A built-in with `much_code` gets a kernel of its own.
+  Placement add(std::span<const Overload> overloads, bool much_code);
   [[nodiscard]] std::string text() const;
 
  private:
+  struct Kernel {
+    std::string name;
+    std::string cases{};
+    std::uint32_t count = 0;
+    bool uses_local_memory = false;
+  };
+
+  void add_case(const Overload& overload);
+  [[nodiscard]] std::string text_of(const Kernel& kernel) const;
+
   const Capabilities& device_;
-  std::string cases_;
+  std::vector<Kernel> kernels_;
   std::set<std::string_view> extensions_;
-  bool uses_local_memory_ = false;
 };
 
 /// Where the operands of one launch are.
@@ -38,7 +54,7 @@ std::size_t scratch_size(const ref::Operation& operation, std::size_t cases);
 
 class BuiltinKernel {
  public:
-  BuiltinKernel(Device& device, const cl::Program& program);
+  BuiltinKernel(Device& device, const cl::Program& program, const Placement& placement);
 
   /// Sets the arguments for `calls` calls of the overload, and returns the range to launch.
   [[nodiscard]] Range prepare(const Overload& overload, std::size_t calls,
@@ -47,6 +63,7 @@ class BuiltinKernel {
 
  private:
   cl::Kernel kernel_;
+  std::uint32_t first_case_;
   std::size_t group_size_;
 };
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <stdexcept>
-
 namespace utest::builtins {
 
 std::string Overload::labels() const {
@@ -36,9 +34,7 @@ std::string Overload::signature() const {
                      fmt::join(parameters, ", "));
 }
 
-std::vector<Overload> overloads_of(const std::vector<ref::Operation>& operations,
-                                   std::size_t place) {
-  constexpr std::size_t max_overloads = 24;
+std::vector<Overload> overloads_of(const std::vector<ref::Operation>& operations) {
   std::vector<Overload> overloads;
   for (const ref::Operation& operation : operations) {
     using Spaces = std::vector<std::string_view>;
@@ -46,12 +42,11 @@ std::vector<Overload> overloads_of(const std::vector<ref::Operation>& operations
         operation.pointer == ref::Pointer::none ? Spaces{""} : Spaces{"private", "local", "global"};
     for (const std::string_view space : spaces) {
       for (const int width : operation.widths) {
-        overloads.push_back({&operation, width, space,
-                             static_cast<std::uint32_t>(place * max_overloads + overloads.size())});
+        overloads.push_back(
+            {&operation, width, space, static_cast<std::uint32_t>(overloads.size())});
       }
     }
   }
-  if (overloads.size() > max_overloads) throw std::logic_error("a built-in has too many overloads");
   return overloads;
 }
 

@@ -9,7 +9,7 @@ struct Overload {
   const ref::Operation* operation;
   int width;
   std::string_view space;  ///< Where a pointer argument points, if there is one.
-  std::uint32_t number;    ///< Its case in the kernel.
+  std::uint32_t number;    ///< Among those of its built-in.
 
   /// "width=4 space=local"
   [[nodiscard]] std::string labels() const;
@@ -25,9 +25,7 @@ struct Overload {
   [[nodiscard]] std::string signature() const;
 };
 
-/// `place` is the built-in's in its batch, which keeps the numbers the same in every part of that.
-std::vector<Overload> overloads_of(const std::vector<ref::Operation>& operations,
-                                   std::size_t place);
+std::vector<Overload> overloads_of(const std::vector<ref::Operation>& operations);
 
 /// What follows a type's or a function's name for so many elements.
 inline std::string width_suffix(int elements) {

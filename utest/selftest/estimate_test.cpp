@@ -75,7 +75,7 @@ class Estimates : public testing::TestWithParam<Function> {
       const Real exact = reference_.exact({inputs[0][i], inputs[1][i], inputs[2][i], type});
       for (const Lanes<double>& estimate : estimates) {
         const testing::AssertionResult result =
-            is_trustworthy(estimate[i], exact, reference_.estimate.error);
+            is_trustworthy(estimate[i], exact, reference_.estimate.error_for(type));
         if (result) continue;
         ADD_FAILURE() << type.name << std::hexfloat << " " << inputs[0][i] << ", " << inputs[1][i]
                       << ": " << result.message();

@@ -96,7 +96,7 @@ TEST(Judge, CorrectRoundingIncludesTiesAndTheDevicesMode) {
   EXPECT_FALSE(allows("math.fma.float", {0x1.001p0, 0x1.001p0, 0x1p-80}, {0x1.002p0}));
   EXPECT_TRUE(allows("math.fma.float", {0x1.001p0, 0x1.001p0, 0x1p-80}, {0x1.002002p0}));
   Arithmetic truncating{.embedded = true};
-  truncating.of(f32).rounding = Rounding::toward_zero;
+  truncating.to_change(f32).rounding = Rounding::toward_zero;
   EXPECT_FALSE(allows("math.add.float", {1, -1e-30}, {1}, truncating));
   EXPECT_TRUE(allows("math.add.float", {1, -1e-30}, {1 - 0x1p-24}, truncating));
 }

@@ -36,6 +36,22 @@ char* read_prelude() {
   return text;
 }
 
+/// The source with each SHIM_REPLACE in it changed to SHIM_WITH. The caller frees it.
+char* with_replacements(const char* source) {
+  const char* old_text = std::getenv("SHIM_REPLACE");
+  char* changed = nullptr;
+  std::size_t size = 0;
+  std::FILE* stream = open_memstream(&changed, &size);
+  while (const char* found = std::strstr(source, old_text)) {
+    std::fwrite(source, 1, found - source, stream);
+    std::fputs(std::getenv("SHIM_WITH"), stream);
+    source = found + std::strlen(old_text);
+  }
+  std::fputs(source, stream);
+  std::fclose(stream);
+  return changed;
+}
+
 }  // namespace
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -86,6 +102,13 @@ cl_kernel clCreateKernel(cl_program program, const char* kernel_name, cl_int* er
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
                                      const size_t* lengths, cl_int* errcode_ret) {
+  if (std::getenv("SHIM_REPLACE") != nullptr && count == 1) {
+    char* changed = with_replacements(strings[0]);
+    const char* text = changed;
+    cl_program program = REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, errcode_ret);
+    std::free(changed);
+    return program;
+  }
   char* prelude = count == 0 || strings == nullptr ? nullptr : read_prelude();
   if (prelude == nullptr) {
     return REAL(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);
