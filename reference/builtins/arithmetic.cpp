@@ -295,9 +295,6 @@ Reference minmag() {
                                            : smaller_of(x.a, x.b);
   });
 }
-Reference nan() {
-  return exactly([](const Numbers& /*x*/) { return not_a_number; });
-}
 
 Reference frexp() {
   return exactly([](const Numbers& x) {

@@ -46,8 +46,7 @@ struct Operation {
 
 /// What a test needs of the device, and so how its program is built.
 enum class Dialect {
-  plain,
-  opencl_c_1_1,
+  plain,  ///< OpenCL C 1.1, which brought vectors of three.
   opencl_c_1_2,
   opencl_c_2_0,
   generic_pointers,

@@ -82,6 +82,13 @@ void smoothable(Numbers& x) {
   x.b = 2;
 }
 
+/// Even without a limit, it is 0 and 1 outside the edges, but for the rounding of its formula.
+Limit flat_outside_edges(const Numbers& x, Limit usual) {
+  const bool is_outside = x.c <= x.a || x.c >= x.b;
+  return is_outside && usual.kind == Limit::Kind::unlimited ? absolute(8 * x.type.epsilon())
+                                                            : usual;
+}
+
 /// Chance seldom puts x between two edges.
 void between_edges(Numbers& x) {
   const Bits choice = from_double(x.type, x.c) % 1024;
@@ -100,17 +107,20 @@ const std::vector<MathRow>& rows() {
        .reference = clamp,
        .signature = clamping,
        .into_domain = ordered_bounds,
-       .either_zero = true},
+       .either_zero = true,
+       .passes_operand = true},
       {.name = "max",
        .reference = math::fmax,
        .signature = binary_or_scalar,
        .into_domain = finite_operands,
-       .either_zero = true},
+       .either_zero = true,
+       .passes_operand = true},
       {.name = "min",
        .reference = math::fmin,
        .signature = binary_or_scalar,
        .into_domain = finite_operands,
-       .either_zero = true},
+       .either_zero = true,
+       .passes_operand = true},
       {.name = "degrees", .reference = math::degrees, .accuracy = two_ulps, .edges = Edges::none},
       {.name = "radians", .reference = math::radians, .accuracy = two_ulps, .edges = Edges::none},
       {.name = "sign", .reference = sign},
@@ -127,6 +137,7 @@ const std::vector<MathRow>& rows() {
        .reference = smoothstep,
        .accuracy = only_for_float(absolute(1e-5)),
        .signature = {.arguments = ternary.arguments, .mixed = {"ab"}},
+       .limit_at = flat_outside_edges,
        .into_domain = smoothable,
        .sharpen = between_edges,
        .edges = Edges::none},

@@ -24,7 +24,7 @@ Operation scalar_conversion(Scalar from, Scalar to, std::string expression) {
   operation.into_domain = [=, least = static_cast<double>(to.least()),
                            most = static_cast<double>(to.most())](std::span<Bits> inputs) {
     const double value = to_double(from, inputs[0]);
-    if (!(value >= least && value < most)) inputs[0] = 0;
+    if (!(value >= least && value <= most && value < most + 1)) inputs[0] = 0;
   };
   return operation;
 }

@@ -103,6 +103,7 @@ struct FloatOutput {
   std::function<Limit(const Numbers&, Limit)> limit_at{};
   Edges edges = Edges::annex_f;
   bool either_zero = false;
+  bool passes_operand = false;            ///< Its result may be one of its operands, untouched.
   std::vector<Reference> alternatives{};  ///< Other results that are allowed.
   double (*canonical)(double) = nullptr;  ///< Drops the part of a result that is free.
   std::optional<Rounding> rounding{};     ///< The device's, unless given.

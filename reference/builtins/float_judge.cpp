@@ -188,7 +188,8 @@ Judgement judge(const FloatFunction& function, std::span<const Bits> inputs,
       return judge_as_given(function, flushed, results, true).flaw == Flaw::none;
     };
     if (is_right(outputs) ||
-        is_right(without_flushed_operands(function, inputs, flushed, outputs))) {
+        (function.outputs[0].passes_operand &&
+         is_right(without_flushed_operands(function, inputs, flushed, outputs)))) {
       return {.expected = outputs[0]};
     }
   }

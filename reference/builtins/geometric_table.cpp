@@ -120,14 +120,15 @@ Limit if_finite(const Numbers& x, Limit usual) {
 }
 
 /// "max * max * (operations * epsilon)". The tables give FLT_EPSILON for double too. No device can
-/// meet it where the products overflow or are lost below the normal range.
+/// meet it where the products overflow or underflow; `usual` is the most that one underflow may
+/// lose.
 Limit product_limit(const Numbers& x, int operations, Limit usual) {
   const double square = largest_of(x.all) * largest_of(x.all);
   const double epsilon = std::max(x.type.epsilon(), f32.epsilon());
   const double tolerance = square * operations * epsilon;
   if (!all_finite(x.all) || square > x.type.largest() / 4) return undefined;
   if (usual.kind == Limit::Kind::unlimited) return usual;
-  return absolute(std::max(tolerance, operations * x.type.min_normal()));
+  return absolute(std::max(tolerance, operations * usual.absolute));
 }
 
 /// The fast_ functions are defined by a plain sum of squares, which must be a normal float. Small
@@ -152,8 +153,14 @@ Limit by_type(Scalar type, double for_half, double for_float, double for_double)
   return ulps(type == f16 ? for_half : type == f32 ? for_float : for_double);
 }
 
-Limit depends_on_inputs(Scalar /*type*/, int /*n*/) {
-  return absolute(1);
+Limit loss_by_underflow(Scalar type, int /*n*/) {
+  return absolute(type.min_subnormal());
+}
+
+/// A vector of zeros is returned as it is, and one with a NaN as NaNs.
+Limit normalize_limit(const Numbers& x, Limit usual) {
+  const bool has_nan = std::ranges::any_of(x.all, [](double input) { return std::isnan(input); });
+  return has_nan || largest_of(x.all) == 0 ? correctly_rounded : usual;
 }
 
 const std::vector<Row>& rows() {
@@ -162,7 +169,7 @@ const std::vector<Row>& rows() {
        .arguments = 2,
        .has_vector_result = false,
        .reference = reference_of<Dot>,
-       .limit = depends_on_inputs,
+       .limit = loss_by_underflow,
        .limit_at =
            [](const Numbers& x, Limit usual) {
              return product_limit(x, static_cast<int>(x.all.size()) - 1, usual);
@@ -171,7 +178,7 @@ const std::vector<Row>& rows() {
        .arguments = 2,
        .has_vector_result = true,
        .reference = reference_of<Cross>,
-       .limit = depends_on_inputs,
+       .limit = loss_by_underflow,
        .limit_at = [](const Numbers& x, Limit usual) { return product_limit(x, 3, usual); },
        .widths = {3, 4}},
       {.name = "length",
@@ -192,7 +199,7 @@ const std::vector<Row>& rows() {
        .has_vector_result = true,
        .reference = reference_of<Normalize>,
        .limit = [](Scalar type, int n) { return by_type(type, 1 + n, 2 + n, 4.5 + n); },
-       .limit_at = nullptr},
+       .limit_at = normalize_limit},
       {.name = "fast_length",
        .arguments = 1,
        .has_vector_result = false,
@@ -233,6 +240,8 @@ FloatOutput output_of(const Row& row, Scalar type, int n, std::size_t lane,
                      .limit = arithmetic.embedded && type != f64 ? unlimited : row.limit(type, n),
                      .limit_at = row.limit_at,
                      .edges = Edges::none};
+  if (output.limit.absolute != 0 && arithmetic.of(type).flushes)
+    output.limit = absolute(type.min_normal());
   // "The w component of float4 result returned will be 0.0."
   if (row.name == "cross" && lane == 3) {
     return {.reference = exactly([](const Numbers&) { return 0.0; }), .either_zero = true};

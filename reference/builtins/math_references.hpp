@@ -23,7 +23,7 @@ Reference fma(), multiply_then_add(), flushed_multiply_then_add();
 Reference sqrt(), rsqrt(), unsigned_rsqrt(), fdim(), ldexp(), fract();
 Reference fmod(), remainder(), remquo_quotient();
 Reference ceil(), floor(), trunc(), rint(), round(), modf();
-Reference fabs(), copysign(), fmax(), fmin(), maxmag(), minmag(), nan();
+Reference fabs(), copysign(), fmax(), fmin(), maxmag(), minmag();
 Reference frexp(), frexp_exponent(), logb(), ilogb(), other_ilogb();
 Reference nextafter(), nextafter_without_subnormals();
 

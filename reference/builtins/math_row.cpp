@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reference/builtins/relaxed_limits.hpp"
+
 namespace ref {
 namespace {
 
@@ -35,12 +37,14 @@ std::vector<FloatOutput> outputs_of(const MathRow& row, Scalar type, bool relaxe
   FloatBehaviour& behaviour = arithmetic.to_change(type);
   behaviour.flushes = behaviour.flushes || row.always_may_flush;
 
-  FloatOutput first{
-      .reference = row.reference(),
-      .limit = row.accuracy.of(type, arithmetic.embedded),
-      .limit_at = relaxed ? row.relaxed : row.limit_at,
-      .edges = relaxed ? Edges::none : row.edges,
-      .either_zero = row.either_zero || relaxed || (row.is_operator && arithmetic.embedded)};
+  FloatOutput first{.reference = row.reference(),
+                    .limit = row.accuracy.of(type, arithmetic.embedded),
+                    .limit_at = relaxed ? row.relaxed : row.limit_at,
+                    .edges = relaxed ? Edges::none : row.edges,
+                    .either_zero = row.either_zero || relaxed ||
+                                   (row.is_operator && arithmetic.embedded && type == f32),
+                    .passes_operand = row.passes_operand,
+                    .rounding = row.rounding};
   if (row.alternative != nullptr) first.alternatives.push_back(row.alternative());
   if (row.alternative_if_flushing != nullptr && behaviour.flushes) {
     first.alternatives.push_back(row.alternative_if_flushing());
@@ -55,13 +59,28 @@ std::vector<FloatOutput> outputs_of(const MathRow& row, Scalar type, bool relaxe
   return {first, second};
 }
 
-/// -cl-fast-relaxed-math lets the compiler assume that no operand is infinite or NaN.
-void make_finite(std::span<Bits> inputs, const std::vector<Scalar>& types) {
+/// -cl-fast-relaxed-math lets the compiler assume that no operand or result is infinite or NaN, in
+/// any lane. So a case for which nothing is promised becomes a harmless one.
+void into_relaxed_domain(const MathRow& row, const std::vector<Scalar>& types,
+                         std::span<Bits> inputs) {
+  std::array<double, 3> values{};
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const Scalar type = types[i];
-    if (type.is_float() && (inputs[i] & type.infinity()) == type.infinity())
-      inputs[i] ^= type.sign_bit() >> 1;
+    if (types[i].is_float() && (inputs[i] & f32.infinity()) == f32.infinity())
+      inputs[i] ^= f32.sign_bit() >> 1;
+    values.at(i) = to_double(types[i], inputs[i]);
   }
+  const Numbers numbers = numbers_of(std::span(values).first(inputs.size()), f32);
+  // These stay finite, and their huge angles are the neighbours that vector code gets wrong.
+  const bool is_sine = row.relaxed == relaxed::sin_or_cos || row.relaxed == relaxed::sinpi_or_cospi;
+  if (is_sine || row.relaxed(numbers, ulps(1)).kind != Limit::Kind::undefined) return;
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    inputs[i] = from_double(types[i], i != 0 ? 2 : row.name == "acosh" ? 1.5 : 0.75);
+}
+
+/// A formula of several steps may turn a signalling NaN into any of its operands.
+void quieten(std::span<Bits> inputs, Scalar type) {
+  for (Bits& input : inputs)
+    input |= type.is_nan(input) ? type.quiet_bit() : 0;
 }
 
 std::vector<Operation> operations_of(const MathRow& row, Scalar type, std::string_view variant) {
@@ -77,11 +96,17 @@ std::vector<Operation> operations_of(const MathRow& row, Scalar type, std::strin
     if (variant == "generic") operation.pointer = Pointer::generic;
     if (row.thresholds != nullptr)
       operation.arguments[0].special_values = values_near(row.thresholds(type), type);
-    if (row.into_domain != nullptr) operation.into_domain = on_numbers(type, row.into_domain);
+    if (row.into_domain != nullptr) {
+      operation.into_domain = [type,
+                               change = on_numbers(type, row.into_domain)](std::span<Bits> inputs) {
+        quieten(inputs, type);
+        change(inputs);
+      };
+    }
     if (row.sharpen != nullptr) operation.sharpen = on_numbers(type, row.sharpen);
     if (relaxed) {
-      operation.into_domain = [types = operation.input_types()](std::span<Bits> inputs) {
-        make_finite(inputs, types);
+      operation.into_domain = [&row, types = operation.input_types()](std::span<Bits> inputs) {
+        into_relaxed_domain(row, types, inputs);
       };
     }
     set_oracle(operation, type, [=, &row](Arithmetic& arithmetic) {

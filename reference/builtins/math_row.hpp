@@ -46,6 +46,8 @@ struct MathRow {
 
   Edges edges = Edges::annex_f;
   bool either_zero = false;
+  bool passes_operand = false;
+  std::optional<Rounding> rounding{};  ///< If not that of the device's arithmetic.
   MakeReference alternative = nullptr;
   MakeReference alternative_if_flushing = nullptr;
   bool is_operator = false;  ///< Embedded devices may give +0, and may lack infinity and NaN.

@@ -1,6 +1,7 @@
 // The group `math`: "Math Functions", and the arithmetic operators on floating-point types.
 #include <algorithm>
 
+#include "reference/builtins/bitwise_math_table.hpp"
 #include "reference/builtins/math_references.hpp"
 #include "reference/builtins/math_row.hpp"
 #include "reference/builtins/relaxed_limits.hpp"
@@ -414,18 +415,26 @@ std::vector<MathRow> exact_rows() {
       {.name = "copysign", .reference = math::copysign, .signature = binary},
       {.name = "fdim", .reference = math::fdim, .signature = binary},
       // As in C99, these four need not tell -0 from +0.
-      {.name = "fmax", .reference = math::fmax, .signature = binary_or_scalar, .either_zero = true},
-      {.name = "fmin", .reference = math::fmin, .signature = binary_or_scalar, .either_zero = true},
+      {.name = "fmax",
+       .reference = math::fmax,
+       .signature = binary_or_scalar,
+       .either_zero = true,
+       .passes_operand = true},
+      {.name = "fmin",
+       .reference = math::fmin,
+       .signature = binary_or_scalar,
+       .either_zero = true,
+       .passes_operand = true},
       {.name = "maxmag",
        .reference = math::maxmag,
        .signature = binary,
        .either_zero = true,
-       .dialect = Dialect::opencl_c_1_1},
+       .passes_operand = true},
       {.name = "minmag",
        .reference = math::minmag,
        .signature = binary,
        .either_zero = true,
-       .dialect = Dialect::opencl_c_1_1},
+       .passes_operand = true},
       {.name = "fma", .reference = math::fma, .signature = ternary, .sharpen = cancel_product},
       {.name = "mad",
        .reference = math::fma,
@@ -435,28 +444,34 @@ std::vector<MathRow> exact_rows() {
        .edges = Edges::none,
        .alternative = math::multiply_then_add,
        .alternative_if_flushing = math::flushed_multiply_then_add},
-      {.name = "fmod", .reference = math::fmod, .signature = binary},
-      {.name = "remainder", .reference = math::remainder, .signature = binary},
+      {.name = "fmod", .reference = math::fmod, .signature = binary, .passes_operand = true},
+      {.name = "remainder",
+       .reference = math::remainder,
+       .signature = binary,
+       .passes_operand = true},
       {.name = "remquo",
        .reference = math::remainder,
        .signature = {.arguments = {gentype, gentype}, .pointer = intn},
-       .second = {.reference = math::remquo_quotient, .canonical = math::low_quotient_bits}},
+       .second = {.reference = math::remquo_quotient, .canonical = math::low_quotient_bits},
+       .passes_operand = true},
       {.name = "frexp",
        .reference = math::frexp,
        .signature = {.pointer = intn},
        .second = {math::frexp_exponent}},
       {.name = "ldexp",
        .reference = math::ldexp,
-       .signature = {.arguments = {gentype, intn}, .mixed = {"b"}}},
+       .signature = {.arguments = {gentype, intn}, .mixed = {"b"}},
+       .passes_operand = true,
+       .rounding = Rounding::nearest_even},
       {.name = "logb", .reference = math::logb},
       {.name = "ilogb",
        .reference = math::ilogb,
        .signature = {.result = intn},
        .alternative = math::other_ilogb},
-      {.name = "nan", .reference = math::nan, .signature = {.arguments = {ugentype}}},
       {.name = "nextafter",
        .reference = math::nextafter,
        .signature = binary,
+       .passes_operand = true,
        .alternative_if_flushing = math::nextafter_without_subnormals},
   };
 }
@@ -549,7 +564,7 @@ class FloatBatches {
 }  // namespace
 
 std::vector<Builtin> math_builtins() {
-  std::vector<Builtin> tests;
+  std::vector<Builtin> tests = bitwise_math_builtins();
   FloatBatches flushing("ftz", 4, tests);
   FloatBatches relaxed("relaxed", 4, tests);
   for (const MathRow& row : full_rows()) {

@@ -30,6 +30,11 @@ Limit tangent(double angle, double error) {
                  absolute(1.01 * quotient_error, 8192));
 }
 
+/// The formulas that cancel are allowed only away from zero.
+Limit hyperbolic(double x) {
+  return std::abs(x) <= 0x1p-10 ? coarse : coarse_near_zero;
+}
+
 Limit exponential(double x, double log2_of_base, Limit usual) {
   return only_if(fits(x * log2_of_base), ulps(usual.ulps + std::floor(std::abs(2 * x))));
 }
@@ -83,7 +88,7 @@ Limit atan2pi(const Numbers& x, Limit /*usual*/) {
 
 /// The formula for tanh is inf / inf beyond that range, which is also the domain of the other two.
 Limit sinh_or_tanh(const Numbers& x, Limit /*usual*/) {
-  return only_if(std::abs(x.a) <= 88, coarse_near_zero);
+  return only_if(std::abs(x.a) <= 88, hyperbolic(x.a));
 }
 Limit cosh(const Numbers& x, Limit /*usual*/) {
   return only_if(std::abs(x.a) <= 88, coarse);
@@ -98,7 +103,7 @@ Limit acosh(const Numbers& x, Limit /*usual*/) {
   return only_if(x.a >= 1 && x.a < 0x1p63, absolute(0x1p-13, 8192));
 }
 Limit atanh(const Numbers& x, Limit /*usual*/) {
-  return only_if(std::abs(x.a) < 1, coarse_near_zero);
+  return only_if(std::abs(x.a) < 1, hyperbolic(x.a));
 }
 
 Limit exp(const Numbers& x, Limit usual) {

@@ -113,7 +113,6 @@ std::vector<Builtin> selection_builtins() {
       test.batch =
           dotted({"relational.shuffle", std::to_string(type.bits), std::to_string(vectors)});
       test.rule = "OpenCL C, Miscellaneous Vector Functions";
-      test.dialect = Dialect::opencl_c_1_1;
     }
     if (type.is_float() || !type.is_signed) continue;
     add("any", type, [](Scalar of) { return top_bits(of, false); }).batch = "relational.top_bits";

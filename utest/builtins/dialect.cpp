@@ -41,8 +41,6 @@ bool has_extended_bit_operations(const Capabilities& device) {
 
 std::optional<Requirement> requirement_of(Dialect dialect) {
   switch (dialect) {
-    case Dialect::opencl_c_1_1:
-      return language(1, 1);
     case Dialect::opencl_c_1_2:
       return language(1, 2);
     case Dialect::opencl_c_2_0:
@@ -71,7 +69,7 @@ std::optional<Requirement> requirement_of(Dialect dialect) {
 }  // namespace
 
 std::vector<Requirement> needs_of(const ref::Builtin& builtin) {
-  std::vector<Requirement> all{needs::little_endian()};
+  std::vector<Requirement> all{needs::little_endian(), language(1, 1)};
   const auto has = [&](ref::Scalar type) { return std::ranges::count(builtin.types, type) != 0; };
   if (has(ref::f16)) all.push_back(needs::fp16());
   if (has(ref::f64)) all.push_back(needs::fp64());

@@ -82,13 +82,16 @@ std::size_t group_size(const Capabilities& device) {
 Placement ProgramWriter::add(std::span<const Overload> overloads, bool much_code) {
   // Some compilers take minutes over a larger kernel, and a SIMD processor may step through all its
   // cases.
-  constexpr std::size_t max_cases = 24;
-  if (kernels_.empty() || much_code || kernels_.back().count + overloads.size() > max_cases) {
-    kernels_.push_back({fmt::format("run{}", kernels_.size())});
-  }
-  Placement placement{kernels_.back().name, kernels_.back().count};
-  for (const Overload& overload : overloads)
+  const std::size_t max_cases = much_code ? ref::all_widths.size() : 24;
+  Placement placement;
+  for (const Overload& overload : overloads) {
+    const std::size_t wanted = placement.empty() ? overloads.size() : 1;
+    if (kernels_.empty() || kernels_.back().count + wanted > max_cases) {
+      kernels_.push_back({fmt::format("run{}", kernels_.size())});
+    }
+    placement.push_back({kernels_.back().name, kernels_.back().count});
     add_case(overload);
+  }
   return placement;
 }
 
@@ -142,19 +145,23 @@ std::size_t scratch_size(const ref::Operation& operation, std::size_t cases) {
                                                  : 2 * cases * bytes_per_case(operation.results[1]);
 }
 
-BuiltinKernel::BuiltinKernel(Device& device, const cl::Program& program, const Placement& placement)
-    : kernel_(program, placement.kernel.c_str()),
-      first_case_(placement.first_case),
-      group_size_(device.group_size_up_to(group_size(device.capabilities()), kernel_)) {}
+BuiltinKernel::BuiltinKernel(Device& device, const cl::Program& program, Placement placement)
+    : placement_(std::move(placement)), group_size_(group_size(device.capabilities())) {
+  for (const KernelCase& place : placement_) {
+    const auto [entry, is_new] = kernels_.try_emplace(place.kernel, program, place.kernel.c_str());
+    if (is_new) group_size_ = device.group_size_up_to(group_size_, entry->second);
+  }
+}
 
 Range BuiltinKernel::prepare(const Overload& overload, std::size_t calls,
                              const LaunchMemory& memory) const {
   std::vector<cl_mem> in = memory.arguments;
   in.resize(max_arguments, memory.arguments.front());
   cl_mem scratch = memory.scratch == nullptr ? memory.results.front() : memory.scratch;
-  set_arguments(kernel_, {first_case_ + overload.number, static_cast<cl_uint>(calls), in[0], in[1],
-                          in[2], in[3], memory.results.front(), memory.results.back(),
-                          memory.result_offsets[0], memory.result_offsets[1], scratch});
+  set_arguments(handle(overload),
+                {placement_[overload.number].number, static_cast<cl_uint>(calls), in[0], in[1],
+                 in[2], in[3], memory.results.front(), memory.results.back(),
+                 memory.result_offsets[0], memory.result_offsets[1], scratch});
   return {round_up(calls, group_size_), group_size_};
 }
 

@@ -10,18 +10,20 @@ namespace utest::builtins {
 /// The work-group size of every launch, since some drivers compile again for each other one.
 std::size_t group_size(const Capabilities& device);
 
-/// Where in a program a built-in's overloads are.
-struct Placement {
+struct KernelCase {
   std::string kernel;
-  std::uint32_t first_case = 0;
+  std::uint32_t number = 0;
 };
+
+/// Where in a program each of a built-in's overloads is.
+using Placement = std::vector<KernelCase>;
 
 /// Writes a program's text, a built-in at a time.
 class ProgramWriter {
  public:
   explicit ProgramWriter(const Capabilities& device) : device_(device) {}
 
-  /// A built-in with `much_code` gets a kernel of its own.
+  /// A built-in with `much_code` gets smaller kernels, of its own.
   Placement add(std::span<const Overload> overloads, bool much_code);
   [[nodiscard]] std::string text() const;
 
@@ -54,16 +56,18 @@ std::size_t scratch_size(const ref::Operation& operation, std::size_t cases);
 
 class BuiltinKernel {
  public:
-  BuiltinKernel(Device& device, const cl::Program& program, const Placement& placement);
+  BuiltinKernel(Device& device, const cl::Program& program, Placement placement);
 
   /// Sets the arguments for `calls` calls of the overload, and returns the range to launch.
   [[nodiscard]] Range prepare(const Overload& overload, std::size_t calls,
                               const LaunchMemory& memory) const;
-  [[nodiscard]] const cl::Kernel& handle() const { return kernel_; }
+  [[nodiscard]] const cl::Kernel& handle(const Overload& overload) const {
+    return kernels_.at(placement_[overload.number].kernel);
+  }
 
  private:
-  cl::Kernel kernel_;
-  std::uint32_t first_case_;
+  Placement placement_;
+  std::map<std::string, cl::Kernel> kernels_;
   std::size_t group_size_;
 };
 

@@ -40,7 +40,7 @@ void ListRun::run(const BuiltinKernel& kernel, const Overload& overload, std::si
         outputs.emplace_back(t_.device(), Role::in_out, scratch_size(operation_, total)).get();
   }
 
-  t_.run(kernel.handle(), kernel.prepare(overload, total / overload.width, memory), {});
+  t_.run(kernel.handle(overload), kernel.prepare(overload, total / overload.width, memory), {});
   for (const RawBuffer& output : outputs)
     output.after_launch();
 

@@ -106,7 +106,8 @@ class Chunk {
       const std::scoped_lock lock(kernel_mutex);
       const Range range =
           job_.kernel.prepare(job_.overloads[index], count_ / job_.overloads[index].width, memory);
-      queue_.enqueueNDRangeKernel(job_.kernel.handle(), cl::NullRange, range.global, range.local);
+      queue_.enqueueNDRangeKernel(job_.kernel.handle(job_.overloads[index]), cl::NullRange,
+                                  range.global, range.local);
     }
     queue_.enqueueReadBuffer(results_, CL_FALSE, 0, layout_.results_size,
                              host_results_.bytes().data(), nullptr, &events_.emplace_back());
@@ -226,11 +227,10 @@ class SweepRun {
 }  // namespace
 
 std::vector<ref::Score> run_sweep(Test& t, const SweepJob& job) {
-  // At the other levels, each core has a worker of its own. OpenCL 1.0 is not safe for threads.
+  // At the other levels, each core has a worker of its own.
   constexpr std::size_t max_threads = 48;
-  const bool has_machine =
-      t.level() == Level::exhaustive && t.capabilities().version >= Version{1, 1};
-  const std::size_t threads = has_machine ? std::min(usable_cores(), max_threads) : 1;
+  const std::size_t threads =
+      t.level() == Level::exhaustive ? std::min(usable_cores(), max_threads) : 1;
   SweepRun run(t, job, threads);
   run_in_threads(std::min<std::uint64_t>(threads, run.chunk_count()),
                  [&](std::size_t /*thread*/) { run.work(); });

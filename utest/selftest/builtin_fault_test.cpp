@@ -39,7 +39,8 @@ INSTANTIATE_TEST_SUITE_P(
                      "wrong_value:zero_sign[width=3]"},
         PlantedFault{"math.rint.float", "float result = rint(a);", "if (a == 2.5f) result = 3;",
                      "wrong_value[width=1]"},
-        PlantedFault{"math.modf.float", "float2 result = modf(a, p);", "if (isinf(a.y)) *p = 0;",
+        PlantedFault{"math.modf.float", "float2 result = modf(a, p);",
+                     "if (isinf(a.y)) (*p).y = 0;",
                      "wrong_value:edge_case[width=2 space=global|width=2 space=local|width=2 "
                      "space=private]"},
         PlantedFault{"math.native_exp.float", "float4 result = native_exp(a);", "break;",
@@ -60,7 +61,8 @@ INSTANTIATE_TEST_SUITE_P(
                      "if (c == 256) result = a;",
                      "wrong_value[width=1 condition=signed|width=1 condition=unsigned]"},
         PlantedFault{"common.cross.float", "float4 result = cross(a, b);",
-                     "if (all(isnormal(a) & isnormal(b))) result.w = 1;", "wrong_value[width=4]"}));
+                     "if (all(isnormal(a) & isnormal(b))) result.w = 1;",
+                     "wrong_value:edge_case[width=4]"}));
 
 using BuiltinInput = ShellTest;
 

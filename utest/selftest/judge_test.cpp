@@ -191,6 +191,18 @@ TEST(Judge, AllowsEachPermittedChoiceAndNoOther) {
   EXPECT_FALSE(allows("math.ilogb.float", {0}, {INT32_MAX}));
 }
 
+TEST(Judge, AllowancesStayAsNarrowAsTheirReasons) {
+  EXPECT_TRUE(allows("math.fmax.float", {-0x1p-140, 0}, {-0x1p-140}, flushing()));
+  EXPECT_FALSE(allows("math.floor.float", {0x1p-140}, {0x1p-140}, flushing()));
+  EXPECT_FALSE(allows("math.ldexp.float", {1, -1}, {1}, flushing()));
+  EXPECT_FALSE(allows("math.sinh.relaxed.float", {1e-7}, {0}));
+  EXPECT_FALSE(allows("common.normalize.float", {-0.0}, {0}));
+  EXPECT_FALSE(allows("common.dot.half", {0.005, 0.005}, {0}));
+  EXPECT_FALSE(allows("common.smoothstep.double", {0, 1, 5}, {-3}));
+  EXPECT_FALSE(allows("math.nan.float", {1}, {0x7F80'0000}));
+  EXPECT_FALSE(allows("convert.float.uchar.cast", {255}, {254}));
+}
+
 TEST(Judge, AssertsNothingOutsideTheDomain) {
   EXPECT_TRUE(allows("math.half_sin.float", {65537}, {7}));
   EXPECT_FALSE(allows("math.half_sin.float", {65536}, {7}));
