@@ -28,6 +28,9 @@ class Device {
   [[nodiscard]] cl_device_id id() const { return id_; }
   [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
 
+  /// The same device with a context of its own, for a test that may spoil one or needs two.
+  [[nodiscard]] Device in_new_context() const;
+
   /// Made on first use, so that a driver without contexts can still answer queries.
   const cl::Context& context();
   /// In order, without profiling.
@@ -42,7 +45,7 @@ class Device {
   /// The same, for a program that no other test gets to see.
   cl::Program build_anew(const Source& source);
   /// Makes `build` get its programs from `builder`, such as one that loads precompiled binaries.
-  using Builder = std::function<cl::Program(const Source&)>;
+  using Builder = std::function<cl::Program(Device&, const Source&)>;
   void set_builder(Builder builder) { builder_ = std::move(builder); }
 
   bool supports_image_format(cl_image_format format, cl_mem_flags flags);

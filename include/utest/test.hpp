@@ -109,7 +109,7 @@ class Test {
                    const Subject& subject, Location where = Location::here());
   bool expect_text(std::string_view actual, std::string_view expected, std::string_view subject,
                    Location where = Location::here());
-  bool expect_status(cl_int actual, std::initializer_list<cl_int> allowed, std::string_view call,
+  bool expect_status(cl_int actual, const std::vector<cl_int>& allowed, std::string_view call,
                      Location where = Location::here());
 
   /// Counts the checks that a comparison of your own made, and records its finding, if any.

@@ -13,6 +13,14 @@ Device::Device(cl_platform_id platform, cl_device_id id, Capabilities capabiliti
   door::set_platform_version(capabilities_.platform_version);
 }
 
+Device Device::in_new_context() const {
+  Device twin(platform_, id_, capabilities_);
+  twin.defects_ = defects_;
+  twin.progress_listener_ = progress_listener_;
+  twin.builder_ = builder_;
+  return twin;
+}
+
 const cl::Context& Device::context() {
   if (context_() != nullptr) return context_;
   rely_on(Ability::context);
@@ -63,7 +71,7 @@ cl::Program Device::build(const Source& source) {
 }
 
 cl::Program Device::build_anew(const Source& source) {
-  return builder_ ? builder_(source) : build_from_source(*this, source);
+  return builder_ ? builder_(*this, source) : build_from_source(*this, source);
 }
 
 bool Device::supports_image_format(cl_image_format format, cl_mem_flags flags) {

@@ -68,7 +68,7 @@ Execution::Execution(const TestCase& test, Device& device, const TestSettings& s
     : test_(test), device_(device), settings_(settings), sink_(sink) {
   set_kernel_origin(test.where.origin);
   device_.set_safeguards(true);
-  device_.set_builder(offline_builder(device, settings));
+  device_.set_builder(offline_builder(settings));
   device_.on_progress([this] { report_progress(std::nullopt); });
 }
 

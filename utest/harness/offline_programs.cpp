@@ -53,10 +53,10 @@ cl::Program compile_and_export(Device& device, const Source& source, const fs::p
 
 }  // namespace
 
-Device::Builder offline_builder(Device& device, const TestSettings& settings) {
+Device::Builder offline_builder(const TestSettings& settings) {
   if (settings.programs.empty() && settings.export_programs.empty()) return nullptr;
-  return [&device, programs = settings.programs,
-          exported = settings.export_programs](const Source& source) {
+  return [programs = settings.programs, exported = settings.export_programs](Device& device,
+                                                                             const Source& source) {
     if (!exported.empty()) export_source(source, exported);
     if (programs.empty() && device.capabilities().compiler)
       return compile_and_export(device, source, exported);

@@ -11,6 +11,6 @@
 namespace utest {
 
 /// What `Device::build` should do under these settings; null if it should just compile.
-Device::Builder offline_builder(Device& device, const TestSettings& settings);
+Device::Builder offline_builder(const TestSettings& settings);
 
 }  // namespace utest

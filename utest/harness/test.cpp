@@ -90,8 +90,8 @@ bool Test::expect_text(std::string_view actual, std::string_view expected, std::
                 1, where);
 }
 
-bool Test::expect_status(cl_int actual, std::initializer_list<cl_int> allowed,
-                         std::string_view call, Location where) {
+bool Test::expect_status(cl_int actual, const std::vector<cl_int>& allowed, std::string_view call,
+                         Location where) {
   if (std::ranges::count(allowed, actual) != 0) return record(std::nullopt, 1, where);
   Finding finding{.kind = FindingKind::wrong_status,
                   .subject = std::string(call),
