@@ -23,6 +23,7 @@ class DefaultEnvironment {
 
 bool have_same_bytes(const ResultRow& one, const ResultRow& other, std::size_t start,
                      std::size_t count) {
+  if (one.outputs[0].data == other.outputs[0].data) return true;
   // The columns of a vector result are interleaved, so the first spans them all.
   for (std::size_t index = 0; index < one.outputs.size(); index += one.outputs[index].stride) {
     const Column column = one.outputs[index].from(start);

@@ -97,16 +97,24 @@ struct Normalize {
   }
 };
 
-template <class Formula>
-Reference reference_of(std::size_t inputs, std::size_t lane) {
-  const auto estimate = [=](const NumberBlock& block, Block& out) {
-    std::array<double, 8> x{};
-    for (std::size_t i = 0; i < block.count; ++i) {
-      for (std::size_t input = 0; input < inputs; ++input)
-        x.at(input) = block.inputs[input][i];
-      out[i] = Formula::template of<double>(std::span(x).first(inputs), lane);
-    }
-  };
+/// With the number of inputs known, the formula's loops unroll.
+template <class Formula, std::size_t inputs>
+[[gnu::flatten]] void estimate_cases(const NumberBlock& block, std::size_t lane, Block& out) {
+  for (std::size_t i = 0; i < block.count; ++i) {
+    std::array<double, inputs> x;
+    for (std::size_t input = 0; input < inputs; ++input)
+      x[input] = block.inputs[input][i];
+    out[i] = Formula::template of<double>(x, lane);
+  }
+}
+
+template <class Formula, std::size_t arguments>
+Reference reference_of(std::size_t width, std::size_t lane) {
+  constexpr std::array by_width{
+      estimate_cases<Formula, arguments>, estimate_cases<Formula, 2 * arguments>,
+      estimate_cases<Formula, 3 * arguments>, estimate_cases<Formula, 4 * arguments>};
+  const auto estimate = [lane, cases = by_width.at(width - 1)](
+                            const NumberBlock& block, Block& out) { cases(block, lane, out); };
   // Half an ULP for each square and sum, and one each for the root, a difference and a quotient.
   return {[=](const Numbers& x) { return Formula::template of<Real>(x.all, lane); }, {estimate, 4}};
 }
@@ -142,7 +150,7 @@ struct Row {
   std::string_view name;
   int arguments;
   bool has_vector_result;
-  Reference (*reference)(std::size_t inputs, std::size_t lane);
+  Reference (*reference)(std::size_t width, std::size_t lane);
   Limit (*limit)(Scalar type, int n);
   Limit (*limit_at)(const Numbers&, Limit usual);
   std::vector<int> widths{1, 2, 3, 4};
@@ -168,7 +176,7 @@ const std::vector<Row>& rows() {
       {.name = "dot",
        .arguments = 2,
        .has_vector_result = false,
-       .reference = reference_of<Dot>,
+       .reference = reference_of<Dot, 2>,
        .limit = loss_by_underflow,
        .limit_at =
            [](const Numbers& x, Limit usual) {
@@ -177,33 +185,33 @@ const std::vector<Row>& rows() {
       {.name = "cross",
        .arguments = 2,
        .has_vector_result = true,
-       .reference = reference_of<Cross>,
+       .reference = reference_of<Cross, 2>,
        .limit = loss_by_underflow,
        .limit_at = [](const Numbers& x, Limit usual) { return product_limit(x, 3, usual); },
        .widths = {3, 4}},
       {.name = "length",
        .arguments = 1,
        .has_vector_result = false,
-       .reference = reference_of<Length>,
+       .reference = reference_of<Length, 1>,
        .limit = [](Scalar type,
                    int n) { return by_type(type, 0.25 + 0.5 * n, 2.75 + 0.5 * n, 5.5 + n); },
        .limit_at = if_finite},
       {.name = "distance",
        .arguments = 2,
        .has_vector_result = false,
-       .reference = reference_of<Distance>,
+       .reference = reference_of<Distance, 2>,
        .limit = [](Scalar type, int n) { return by_type(type, 2 * n, 2.5 + 2 * n, 5.5 + 2 * n); },
        .limit_at = if_finite},
       {.name = "normalize",
        .arguments = 1,
        .has_vector_result = true,
-       .reference = reference_of<Normalize>,
+       .reference = reference_of<Normalize, 1>,
        .limit = [](Scalar type, int n) { return by_type(type, 1 + n, 2 + n, 4.5 + n); },
        .limit_at = normalize_limit},
       {.name = "fast_length",
        .arguments = 1,
        .has_vector_result = false,
-       .reference = reference_of<Length>,
+       .reference = reference_of<Length, 1>,
        .limit = [](Scalar, int n) { return ulps(8191.5 + n); },
        .limit_at =
            [](const Numbers& x, Limit usual) {
@@ -213,7 +221,7 @@ const std::vector<Row>& rows() {
       {.name = "fast_distance",
        .arguments = 2,
        .has_vector_result = false,
-       .reference = reference_of<Distance>,
+       .reference = reference_of<Distance, 2>,
        .limit = [](Scalar, int n) { return ulps(8191.5 + 2 * n); },
        .limit_at =
            [](const Numbers& x, Limit usual) {
@@ -223,7 +231,7 @@ const std::vector<Row>& rows() {
       {.name = "fast_normalize",
        .arguments = 1,
        .has_vector_result = true,
-       .reference = reference_of<Normalize>,
+       .reference = reference_of<Normalize, 1>,
        .limit = [](Scalar, int n) { return ulps(8192 + n); },
        .limit_at =
            [](const Numbers& x, Limit usual) {
@@ -236,7 +244,7 @@ const std::vector<Row>& rows() {
 
 FloatOutput output_of(const Row& row, Scalar type, int n, std::size_t lane,
                       const Arithmetic& arithmetic) {
-  FloatOutput output{.reference = row.reference(row.arguments * n, lane),
+  FloatOutput output{.reference = row.reference(n, lane),
                      .limit = arithmetic.embedded && type != f64 ? unlimited : row.limit(type, n),
                      .limit_at = row.limit_at,
                      .edges = Edges::none};

@@ -74,7 +74,7 @@ Session::Session(const Request& request) : request_(request), output_(request.ou
     throw;
   }
   device_->set_safeguards(false);
-  device_->set_builder([this, binary](const Source& source) {
+  device_->set_builder([this, binary](Device&, const Source& source) {
     if (!request_.binary.empty()) return load_binary(*device_, request_.binary, binary, source);
     cl::Program program = build_from_source(*device_, source);
     if (!request_.save_binary.empty()) write_file(request_.save_binary, binary_of(program));

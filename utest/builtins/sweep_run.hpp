@@ -11,6 +11,9 @@
 namespace utest::builtins {
 
 struct SweepJob {
+  /// So many confirmed failures say enough, and each costs the exact judge microseconds.
+  static constexpr std::uint64_t max_wrong = 1000;
+
   const BuiltinKernel& kernel;
   std::span<const Overload> overloads;  ///< Of one operation.
   const ref::Sweep& sweep;

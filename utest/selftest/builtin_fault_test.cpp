@@ -64,6 +64,20 @@ INSTANTIATE_TEST_SUITE_P(
                      "if (all(isnormal(a) & isnormal(b))) result.w = 1;",
                      "wrong_value:edge_case[width=4]"}));
 
+using ExhaustiveLevel = ShellTest;
+
+// Only the sweep has this input, and only a digest of the faulty width's results leaves the device.
+TEST_F(ExhaustiveLevel, FindsOneWrongValueInOneWidth) {
+  const std::string run = "utest_run --device 0 --out out --level exhaustive integer.hadd.uchar";
+  ASSERT_THAT(sh(run), Exits(0));
+  const Finished faulty =
+      sh("LD_PRELOAD=\"$SHIM\" SHIM_REPLACE='const uchar8 result = hadd(a, b);' SHIM_WITH='uchar8 "
+         "result = hadd(a, b); result += as_uchar8(a == (uchar)77 & b == (uchar)165);' " +
+         run);
+  EXPECT_THAT(faulty, Exits(1));
+  EXPECT_EQ(record("integer.hadd.uchar").symptom, "wrong_value[width=8]") << faulty;
+}
+
 using BuiltinInput = ShellTest;
 
 TEST_F(BuiltinInput, RunsTheUsersOperandsAndPrintsTheResults) {
