@@ -87,7 +87,10 @@ std::vector<std::string> similar_patterns(const Catalog& catalog, const std::str
   }
   std::vector<std::string> suggestions;
   for (const auto& [distance, run] : ranked) {
-    if (suggestions.size() < max_suggestions) suggestions.push_back(run);
+    // Among thousands of names, some are always two letters away. A nearer one is the better guess.
+    const bool is_likely =
+        distance == ranked.begin()->first || run.find(pattern) != std::string::npos;
+    if (is_likely && suggestions.size() < max_suggestions) suggestions.push_back(run);
   }
   return suggestions;
 }
