@@ -53,7 +53,9 @@ std::optional<Requirement> requirement_of(Dialect dialect) {
     case Dialect::dot_product:
       return needs::c_feature("__opencl_c_integer_dot_product_input_4x8bit");
     case Dialect::packed_dot_product:
-      return needs::c_feature("__opencl_c_integer_dot_product_input_4x8bit_packed");
+      return Requirement{
+          "the packed inputs of cl_khr_integer_dot_product",
+          needs::c_feature("__opencl_c_integer_dot_product_input_4x8bit_packed").is_met};
     case Dialect::round_to_nearest:
       return float_flag("CL_FP_ROUND_TO_NEAREST", CL_FP_ROUND_TO_NEAREST);
     case Dialect::correctly_rounded:

@@ -97,7 +97,8 @@ json about(const Results& results) {
                                 {"driver", device.driver},
                                 {"version", device.version},
                                 {"library", device.library},
-                                {"buildId", device.build_id}});
+                                {"buildId", device.build_id},
+                                {"untested", device.untested_extensions}});
   }
   for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
     about["verdicts"][std::string(verdict_names.at(verdict))] = {

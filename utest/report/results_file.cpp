@@ -39,6 +39,7 @@ void visit_fields(DeviceRecord& device, auto& fields) {
   fields.always("driver", device.driver);
   fields.always("version", device.version);
   fields.always("extensions", device.extensions);
+  fields.unless_empty("untested_extensions", device.untested_extensions);
   fields.always("library", device.library);
   fields.always("build_id", device.build_id);
 }

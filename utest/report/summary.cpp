@@ -1,6 +1,7 @@
 #include "utest/report/summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -61,6 +62,19 @@ std::string slowest_list(std::vector<const TestRecord*> tests) {
   return "  slowest:\n" + shortened(lines, count);
 }
 
+/// So that a green run does not overstate. Whoever runs a test or two claims nothing of the device.
+std::string untested_list(const DeviceRecord& device, std::size_t tests) {
+  constexpr std::size_t per_line = 3;
+  if (tests <= 3 || device.untested_extensions.empty()) return "";
+  std::vector<std::string> lines;
+  for (std::span rest(device.untested_extensions); !rest.empty();) {
+    const auto names = rest.first(std::min(per_line, rest.size()));
+    lines.push_back(fmt::format("{}", fmt::join(names, " ")));
+    rest = rest.subspan(names.size());
+  }
+  return "  extensions that no test covers:\n" + shortened(lines, 20);
+}
+
 }  // namespace
 
 std::string title_of(const DeviceRecord& device) {
@@ -93,7 +107,8 @@ std::string summary_of(const Results& results) {
     const std::vector<const TestRecord*> tests = results.tests_of(device.id);
     text += title_of(device) + '\n';
     if (results.devices().size() > 1) text += fmt::format("  {}\n", counts(results.tally(device)));
-    text += slowest_list(tests) + skip_list(tests) + news_list(tests);
+    text += slowest_list(tests) + skip_list(tests) + untested_list(device, tests.size()) +
+            news_list(tests);
   }
   const Tally tally = results.tally();
   if (!results.end.complete) text += "The run is incomplete.\n";

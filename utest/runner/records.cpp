@@ -60,6 +60,20 @@ RunRecord record_of(const Options& options, const TestList& selected,
           .system = operating_system()};
 }
 
+std::vector<std::string> untested_extensions(const DeviceRecord& device, const Catalog& catalog) {
+  std::set<std::string_view> requirements;
+  for (const TestCase& test : catalog.tests()) {
+    for (const Requirement& requirement : test.info.needs)
+      requirements.insert(requirement.name);
+  }
+  std::vector<std::string> untested = device.extensions;
+  for (const std::string_view requirement : requirements) {
+    for (const std::string& word : split(requirement, " ,()"))
+      std::erase(untested, word);
+  }
+  return untested;
+}
+
 TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::string& device,
                      const Options& options) {
   const Completion completion = outcome.completion.value_or(Completion{});

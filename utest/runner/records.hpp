@@ -9,6 +9,9 @@ namespace utest {
 RunRecord record_of(const Options& options, const TestList& selected,
                     const std::vector<DeviceRecord>& devices);
 
+/// Those of the device's extensions that no test's requirements name.
+std::vector<std::string> untested_extensions(const DeviceRecord& device, const Catalog& catalog);
+
 /// Without a verdict and attachments.
 TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::string& device,
                      const Options& options);

@@ -131,8 +131,10 @@ ExitStatus run_tests(const Options& options) {
     std::filesystem::create_directories(settings.export_programs);
   machine.keep_only_worker_of(machine.selected.front());
   std::vector<DeviceRecord> records;
-  for (const ListedDevice& device : machine.selected)
-    records.push_back(machine.found.record_of(device));
+  for (const ListedDevice& device : machine.selected) {
+    DeviceRecord& record = records.emplace_back(machine.found.record_of(device));
+    record.untested_extensions = untested_extensions(record, Catalog::registered());
+  }
 
   journal.begin_run(record_of(options, selected, records), records);
   try {

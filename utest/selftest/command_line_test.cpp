@@ -156,6 +156,15 @@ TEST_F(CommandLine, ClassicTestsStartCleanAndShowTheirValues) {
   EXPECT_EQ(record("classic.does_nothing").symptom, "no_checks");
 }
 
+TEST_F(CommandLine, TheSummaryListsExtensionsThatNoTestCovers) {
+  EXPECT_THAT(
+      fixture("good", "MOCK_FAULT=every_feature"),
+      Prints(0, "no test covers:\n    cl_khr_extended_bit_ops cl_khr_fp16 cl_khr_integer_"));
+  EXPECT_THAT(results().devices().at(0).untested_extensions, Not(testing::Contains("cl_khr_fp64")));
+  EXPECT_THAT(read("out/report.html"), HasSubstr(R"("untested":["cl_khr_extended_bit_ops",)"));
+  EXPECT_THAT(fixture("good").out, Not(HasSubstr("no test covers")));
+}
+
 TEST_F(CommandLine, GdbStopsInTheTestAndInTheDriver) {
   const Finished run =
       sh(R"(gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break asserts_midway' \

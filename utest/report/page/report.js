@@ -95,8 +95,9 @@ function showHeader() {
   for (const text of problems) byId('problems').append(element('pre', '', text));
 
   for (const run of about.runs) byId('about').append(factList(run));
-  for (const {buildId, ...device} of about.devices) {
-    byId('about').append(factList({...device, 'build id': buildId}));
+  for (const {buildId, untested, ...device} of about.devices) {
+    const facts = {...device, 'build id': buildId, 'extensions that no test covers': untested.join(' ')};
+    byId('about').append(factList(facts));
   }
   for (const text of about.notices) byId('about').append(element('pre', '', text));
 }
