@@ -1,0 +1,45 @@
+// The optional features, each told from the one query that the specification names for it.
+#pragma once
+
+#include "utest/test.hpp"
+
+namespace utest::platform {
+
+struct Feature {
+  const char* name;  ///< Completes "needs …" and "needs a device without …".
+  bool (*is_present)(Test&);
+};
+
+/// Throws Skip unless the device has the feature.
+void need(Test& t, const Feature& feature);
+/// Throws Skip if the device has the feature.
+void need_absent(Test& t, const Feature& feature);
+
+/// The -cl-std option under which a device offers what OpenCL 2.0 added.
+std::string modern_language_option(Test& t);
+
+namespace features {
+
+extern const Feature images;
+extern const Feature read_write_images;
+extern const Feature image_from_buffer;
+extern const Feature depth_images;
+extern const Feature image_3d_writes;
+extern const Feature fp16;
+extern const Feature fp64;
+extern const Feature int64;
+extern const Feature svm;
+extern const Feature pipes;
+extern const Feature device_queues;
+extern const Feature replaceable_default_queue;
+extern const Feature global_variables;
+extern const Feature non_uniform_groups;
+extern const Feature collective_functions;
+extern const Feature generic_address_space;
+extern const Feature sub_groups;
+extern const Feature il_programs;
+extern const Feature program_initializers;
+extern const Feature timers;
+
+}  // namespace features
+}  // namespace utest::platform

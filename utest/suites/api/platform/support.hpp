@@ -1,0 +1,103 @@
+// What the tests of platforms, devices, contexts and queues share.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "utest/mistakes.hpp"
+#include "utest/query.hpp"
+#include "utest/test.hpp"
+
+namespace utest::platform {
+
+/// The name of a query. In a table's row it also names the test.
+struct Parameter {
+  cl_uint code;
+  const char* macro;
+
+  /// "max_samplers" for CL_DEVICE_MAX_SAMPLERS.
+  explicit operator std::string() const;
+};
+#define PARAMETER(macro) (::utest::platform::Parameter{macro, #macro})
+
+/// No version or extension gives this number to a query, a property or a mode.
+inline constexpr cl_uint unassigned_name = 0x7FFF'0001;
+/// Nor is this a device type, a queue property or a memory flag.
+inline constexpr cl_bitfield unassigned_bit = cl_bitfield{1} << 50;
+
+/// Throws Skip, as an unmet requirement does, for what `Capabilities` does not know.
+void need(bool is_met, const std::string& what);
+
+/// The version whose rules the device must keep.
+Version version_of(Test& t);
+
+// Plain questions, for a test whose subject is something else.
+
+template <class T>
+T device_value(cl_device_id device, cl_device_info name) {
+  T value{};
+  check_call(clGetDeviceInfo(device, name, sizeof value, &value, nullptr), "clGetDeviceInfo");
+  return value;
+}
+template <class T>
+T device_value(Test& t, cl_device_info name) {
+  return device_value<T>(t.device().id(), name);
+}
+Bytes device_bytes(cl_device_id device, cl_device_info name);
+std::string device_text(cl_device_id device, cl_device_info name);
+std::string platform_text(cl_platform_id platform, cl_platform_info name);
+std::vector<cl_platform_id> all_platforms();
+/// Empty if the platform has no device of that type.
+std::vector<cl_device_id> devices_of_type(Test& t, cl_device_type type);
+
+struct DeviceType {
+  const char* name;
+  cl_device_type bits;
+};
+/// What clGetDeviceIDs and clCreateContextFromType take.
+std::vector<DeviceType> device_types();
+
+// Objects
+
+using ContextProperties = std::vector<cl_context_properties>;
+/// A terminated list that names the platform under test.
+ContextProperties platform_properties(Test& t);
+cl::Context new_context(Test& t, const std::vector<cl::Device>& devices);
+cl::Context new_context(Test& t);
+cl::CommandQueue new_queue(const cl::Context& context, cl_device_id device);
+cl::Sampler new_sampler(const cl::Context& context);
+
+/// Takes over what a creating call returned, and says how the call went.
+template <class Wrapper>
+Answer answer_of(typename Wrapper::cl_type handle, cl_int status) {
+  const Wrapper owner(status == CL_SUCCESS ? handle : nullptr);
+  return {.status = status, .has_result = handle != nullptr};
+}
+
+/// Takes over what a creating call returned. Throws unless it made an object.
+template <class Wrapper>
+Wrapper created(typename Wrapper::cl_type handle, cl_int status, const char* call) {
+  check_call(status, call);
+  if (handle == nullptr) throw Failure({.subject = std::string(call) + " returns an object"});
+  return Wrapper(handle);
+}
+
+// Checks
+
+void expect_refusal(Test& t, Answer answer, const std::vector<cl_int>& allowed,
+                    std::string_view call, Location where = Location::here());
+/// Compares the lengths first.
+void expect_list(Test& t, Numbers actual, Numbers expected, const std::string& subject,
+                 Location where = Location::here());
+/// In any order.
+void expect_same_devices(Test& t, const std::vector<cl_device_id>& actual,
+                         const std::vector<cl_device_id>& expected, std::string_view claim,
+                         Location where = Location::here());
+void expect_includes(Test& t, const std::set<std::string>& actual,
+                     const std::set<std::string>& required, std::string_view claim,
+                     Location where = Location::here());
+/// The queue carries numbers into a new buffer and out again.
+void expect_working_queue(Test& t, const cl::Context& context, const cl::CommandQueue& queue);
+
+}  // namespace utest::platform
