@@ -158,6 +158,21 @@ const Register newest_language_test{
      .needs = {needs::opencl(3, 0), c_compiler}},
     newest_language};
 
+void kernel_view(Test& t) {
+  Buffer<cl_uchar> facts = t.output<cl_uchar>(2);
+  t.run(t.kernel("api/platform/platform_basics.cl", "describe_device"), {1}, {facts});
+  const Bytes seen = facts.read();
+  t.expect_equal(device_value<cl_uint>(t, CL_DEVICE_ADDRESS_BITS), seen[0],
+                 {"CL_DEVICE_ADDRESS_BITS"});
+  t.expect_equal(device_value<cl_bool>(t, CL_DEVICE_ENDIAN_LITTLE), seen[1],
+                 {"CL_DEVICE_ENDIAN_LITTLE"});
+}
+
+const Register kernel_view_test{
+    {.name = "api.device.kernel_view",
+     .rule = "The width of addresses and the byte order that a device reports are its kernels'."},
+    kernel_view};
+
 // Features that build on others
 
 constexpr Feature sub_group_extension{

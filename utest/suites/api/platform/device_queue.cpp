@@ -91,10 +91,6 @@ void single_default(Test& t) {
                  {"its reference count"});
   expect_default(t, call.other_context().queue(), first);
   expect_default(t, first, first);
-
-  CreateDeviceQueue elsewhere(t);
-  t.expect(elsewhere.queue_with(device_default)() != first(),
-           "another context has a default queue of its own");
   expect_working_default(t, call.other_context());
 }
 
@@ -102,6 +98,34 @@ const Register single_default_test{
     {.name = "api.queue.on_device.single_default",
      .rule = "A device has one default queue in a context, on which kernels can enqueue kernels."},
     single_default};
+
+void default_per_context(Test& t) {
+  CreateDeviceQueue here(t);
+  CreateDeviceQueue elsewhere(t);
+  const cl::CommandQueue first = here.queue_with(device_default);
+  const cl::CommandQueue second = elsewhere.queue_with(device_default);
+  if (!t.expect(second() != first(), "each context has a default queue of its own")) return;
+  expect_default(t, here.other_context().queue(), first);
+  expect_default(t, elsewhere.other_context().queue(), second);
+}
+
+const Register default_per_context_test{
+    {.name = "api.queue.on_device.default_per_context",
+     .rule = "The default on-device queue belongs to one context."},
+    default_per_context};
+
+void default_after_partition(Test& t) {
+  CreateDeviceQueue call(t);
+  const cl::CommandQueue queue = call.queue_with(device_default);
+  two_sub_devices(t);
+  expect_default(t, call.other_context().queue(), queue);
+}
+
+const Register default_after_partition_test{
+    {.name = "api.queue.on_device.default_after_partition",
+     .rule = "A device keeps its default queue when sub-devices of it come and go.",
+     .needs = {needs::opencl(2, 1)}},
+    default_after_partition};
 
 void replace_default(Test& t) {
   need(t, features::replaceable_default_queue);
@@ -158,6 +182,12 @@ struct SetDefaultQueue : Call {
   cl::CommandQueue queue;
 };
 
+void add_outsiders(SetDefaultQueue& c) {
+  c.outsiders = two_devices(c.t);
+  // Whether the default survives a partition is another test's subject.
+  check_call(c.make().status, "clSetDefaultDeviceCommandQueue");
+}
+
 const RegisterMistakes<SetDefaultQueue> default_mistakes{
     {.name = "api.set_default_device_command_queue", .function = "clSetDefaultDeviceCommandQueue"},
     {{.name = "null_context",
@@ -171,11 +201,8 @@ const RegisterMistakes<SetDefaultQueue> default_mistakes{
      {.name = "device_outside_context",
       .allowed = {CL_INVALID_DEVICE, CL_INVALID_COMMAND_QUEUE, CL_INVALID_OPERATION},
       .rule = "The device must be one of those that the context was made with.",
-      .make =
-          [](SetDefaultQueue& c) {
-            c.outsiders = two_devices(c.t);
-            c.device = c.outsiders[1]();
-          }},
+      .make = [](SetDefaultQueue& c) { c.device = c.outsiders[1](); },
+      .prepare = add_outsiders},
      {.name = "null_queue",
       .allowed = {CL_INVALID_COMMAND_QUEUE},
       .rule = "The queue must be valid.",

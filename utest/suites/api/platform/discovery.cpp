@@ -28,9 +28,6 @@ void check_listing(Test& t, const char* call, const std::vector<Handle>& all, Li
                "nothing is written past num_entries");
     }
   }
-  cl_uint count = count_not_written;
-  check_call(list(5, nullptr, &count), call);
-  t.expect_equal(count, all.size(), {"the count when there is room but no list"});
 }
 
 void platform_ids(Test& t) {
@@ -117,6 +114,25 @@ struct GetDeviceIds : Listing<cl_device_id> {
 };
 
 template <class SomeListing>
+void room_without_list(Test& t, std::size_t expected) {
+  SomeListing call(t);
+  call.list = nullptr;
+  call.room = 5;
+  if (t.expect_status(call.make().status, {CL_SUCCESS}, "the call without a list")) {
+    t.expect_equal(call.count, expected, {"the count"});
+  }
+}
+
+constexpr const char* without_list_rule = "A NULL list is ignored, whatever num_entries is.";
+const Register count_platforms_test{
+    {.name = "api.platform.count_only", .rule = without_list_rule},
+    [](Test& t) { room_without_list<GetPlatformIds>(t, all_platforms().size()); }};
+const Register count_devices_test{
+    {.name = "api.device.count_only", .rule = without_list_rule}, [](Test& t) {
+      room_without_list<GetDeviceIds>(t, devices_of_type(t, CL_DEVICE_TYPE_ALL).size());
+    }};
+
+template <class SomeListing>
 std::vector<Mistake<SomeListing>> listing_mistakes() {
   return {{.name = "list_without_room",
            .allowed = {CL_INVALID_VALUE},
@@ -126,7 +142,11 @@ std::vector<Mistake<SomeListing>> listing_mistakes() {
            .allowed = {CL_INVALID_VALUE},
            .rule = "The list and the count cannot both be NULL.",
            .make = [](SomeListing& c) { c.count_out = nullptr; },
-           .prepare = [](SomeListing& c) { c.list = nullptr; }}};
+           .prepare =
+               [](SomeListing& c) {
+                 c.list = nullptr;
+                 c.room = 0;
+               }}};
 }
 
 const RegisterMistakes<GetPlatformIds> platform_ids_mistakes{

@@ -1,4 +1,6 @@
 // Pipes, as the host sees them.
+#include <deque>
+
 #include "utest/suites/api/platform/features.hpp"
 #include "utest/suites/api/platform/support.hpp"
 
@@ -6,6 +8,7 @@ namespace utest::platform {
 namespace {
 
 constexpr cl_mem_flags default_flags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_uint capacity = 7;
 
 struct CreatePipe : Call {
   explicit CreatePipe(Test& test) : Call(test) { need(t, features::pipes); }
@@ -27,7 +30,7 @@ struct CreatePipe : Call {
   cl_context context = t.context()();
   cl_mem_flags flags = default_flags;
   cl_uint packet_size = sizeof(cl_uint);
-  cl_uint max_packets = 7;
+  cl_uint max_packets = capacity;
   const cl_pipe_properties* properties = nullptr;
 };
 
@@ -98,42 +101,83 @@ const Register flags_test{
      .rule = "A pipe takes CL_MEM_READ_WRITE, CL_MEM_HOST_NO_ACCESS, both or neither."},
     flags};
 
-void first_in_first_out(Test& t) {
-  const CreatePipe call(t);
-  const cl::Pipe pipe = call.pipe();
-  const std::string options = modern_language_option(t);
-  const cl::Kernel produce = t.kernel("api/platform/pipe_pair.cl", "produce", options);
-  const cl::Kernel consume = t.kernel("api/platform/pipe_pair.cl", "consume", options);
-  // The last round overfills the pipe, and the ones before move its ends away from the start.
-  for (const cl_uint count : {call.max_packets - 2, call.max_packets, call.max_packets + 1}) {
-    t.subcase("packets", count, [&] {
-      const cl_uint fitting = std::min(count, call.max_packets);
-      std::vector<cl_uint> packets = t.random().integers<cl_uint>(count);
-      std::vector<cl_uint> moved(fitting, 1);
+/// How many packets one kernel tries to write, and how many the next tries to read.
+struct Round {
+  cl_uint writes;
+  cl_uint reads;
+};
 
-      Buffer<cl_uint> sent = t.input(packets);
-      Buffer<cl_uint> was_written = t.output<cl_uint>(count);
-      t.run(produce, {1}, {pipe, sent, was_written, count});
-      moved.resize(count);
-      t.expect_equal(was_written.read(), moved, {"which packets the pipe took"});
+struct Traffic {
+  const char* name;
+  std::vector<Round> rounds;
+};
 
-      const cl_uint attempts = count + 1;
-      Buffer<cl_uint> received = t.output<cl_uint>(attempts);
-      Buffer<cl_uint> was_read = t.output<cl_uint>(attempts);
-      t.run(consume, {1}, {pipe, received, was_read, attempts});
-      moved.resize(attempts);
-      packets.resize(fitting);
-      packets.resize(attempts);
-      t.expect_equal(was_read.read(), moved, {"which packets the pipe gave"});
-      t.expect_equal(received.read(), packets, {"the packets"});
-    });
+const std::vector<Traffic> traffics{
+    {"in_order", {{capacity - 2, capacity - 2}}},
+    {"past_capacity", {{capacity + 1, capacity + 1}}},
+    {"wrap_around", {{capacity - 2, 3}, {5, capacity}}},
+    {"after_empty", {{2, 3}, {3, 3}}},
+};
+
+/// A pipe, and the packets that it should hold.
+class ModelledPipe {
+ public:
+  explicit ModelledPipe(Test& test) : t(test), pipe_(CreatePipe(test).pipe()) {}
+
+  void write(cl_uint count) {
+    const std::vector<cl_uint> packets = t.random().integers<cl_uint>(count);
+    Buffer<cl_uint> sent = t.input(packets);
+    Buffer<cl_uint> done = t.output<cl_uint>(count);
+    t.run(kernel("produce"), {1}, {pipe_, sent, done, count});
+
+    std::vector<cl_uint> fits(count);
+    for (cl_uint i = 0; i < count && content_.size() < capacity; ++i) {
+      content_.push_back(packets[i]);
+      fits[i] = 1;
+    }
+    t.expect_equal(done.read(), fits, {"the successes of write_pipe"});
+  }
+
+  void read(cl_uint count) {
+    Buffer<cl_uint> received = t.output<cl_uint>(count);
+    Buffer<cl_uint> done = t.output<cl_uint>(count);
+    t.run(kernel("consume"), {1}, {pipe_, received, done, count});
+
+    std::vector<cl_uint> packets(count);
+    std::vector<cl_uint> is_there(count);
+    for (cl_uint i = 0; i < count && !content_.empty(); ++i) {
+      packets[i] = content_.front();
+      content_.pop_front();
+      is_there[i] = 1;
+    }
+    t.expect_equal(done.read(), is_there, {"the successes of read_pipe"});
+    t.expect_equal(received.read(), packets, {"the packets"});
+  }
+
+ private:
+  [[nodiscard]] cl::Kernel kernel(const char* name) const {
+    return t.kernel("api/platform/pipe_pair.cl", name, modern_language_option(t));
+  }
+
+  Test& t;
+  cl::Pipe pipe_;
+  std::deque<cl_uint> content_;
+};
+
+void carry(Test& t, const Traffic& traffic) {
+  ModelledPipe pipe(t);
+  for (const Round& round : traffic.rounds) {
+    pipe.write(round.writes);
+    pipe.read(round.reads);
   }
 }
 
-const Register first_in_first_out_test{
-    {.name = "api.pipe.first_in_first_out",
-     .rule = "A pipe keeps as many packets as its capacity from one kernel to the next, in order."},
-    first_in_first_out};
+const Register traffic_tests{
+    {.name = "api.pipe.traffic",
+     .rule = "A pipe keeps as many packets as its capacity from one kernel to the next, in order.",
+     .batch = "api.pipe"},
+    traffics,
+    carry};
 
 // Errors
 

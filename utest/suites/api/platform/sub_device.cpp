@@ -20,8 +20,13 @@ Units units_of(const std::vector<cl::Device>& devices) {
 }
 
 Partition partition_type(Test& t, const cl::Device& device) {
-  return query_array<cl_device_partition_property>(
+  Partition type = query_array<cl_device_partition_property>(
       t, UTEST_QUERY(clGetDeviceInfo, device(), CL_DEVICE_PARTITION_TYPE));
+  // The zero that ends a list of counts may end the whole list too.
+  if (std::ranges::count(type, 0) == 1 && type[0] == CL_DEVICE_PARTITION_BY_COUNTS) {
+    type.push_back(0);
+  }
+  return type;
 }
 
 void expect_children(Test& t, cl_device_id parent, const std::vector<cl::Device>& children,
