@@ -1,4 +1,4 @@
-// Reads the red channel along the middle of an image of one row.
+// Reads the red channel of an image whose rows are all alike.
 kernel void sample_row(read_only image2d_t image, sampler_t sampler, global const float *xs,
                        global float *reds) {
   const size_t i = get_global_id(0);

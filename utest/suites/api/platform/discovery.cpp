@@ -114,22 +114,24 @@ struct GetDeviceIds : Listing<cl_device_id> {
 };
 
 template <class SomeListing>
-void room_without_list(Test& t, std::size_t expected) {
+void room_without_list(Test& t, const char* function, std::size_t expected) {
   SomeListing call(t);
   call.list = nullptr;
   call.room = 5;
-  if (t.expect_status(call.make().status, {CL_SUCCESS}, "the call without a list")) {
+  if (t.expect_status(call.make().status, {CL_SUCCESS}, function)) {
     t.expect_equal(call.count, expected, {"the count"});
   }
 }
 
 constexpr const char* without_list_rule = "A NULL list is ignored, whatever num_entries is.";
 const Register count_platforms_test{
-    {.name = "api.platform.count_only", .rule = without_list_rule},
-    [](Test& t) { room_without_list<GetPlatformIds>(t, all_platforms().size()); }};
+    {.name = "api.platform.count_only", .rule = without_list_rule}, [](Test& t) {
+      room_without_list<GetPlatformIds>(t, "clGetPlatformIDs", all_platforms().size());
+    }};
 const Register count_devices_test{
     {.name = "api.device.count_only", .rule = without_list_rule}, [](Test& t) {
-      room_without_list<GetDeviceIds>(t, devices_of_type(t, CL_DEVICE_TYPE_ALL).size());
+      room_without_list<GetDeviceIds>(t, "clGetDeviceIDs",
+                                      devices_of_type(t, CL_DEVICE_TYPE_ALL).size());
     }};
 
 template <class SomeListing>

@@ -32,7 +32,6 @@ void expect_behaviour(Test& t, const cl::CommandQueue& queue, cl_command_queue_p
   const bool is_in_order = (bits & out_of_order) == 0;
   queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, sizeof second, &second,
                            is_in_order ? nullptr : &first_write, &second_write);
-  queue.flush();
   std::this_thread::sleep_for(milliseconds(5));  // A faulty driver's chance to overtake.
   gate.open();
   wait_for({first_write[0], second_write});

@@ -97,6 +97,8 @@ void expect_queries(Test& t, const cl::Sampler& sampler, const Modes& modes,
 // Sampling
 
 constexpr std::array<float, 4> row_reds{0.2F, 0.4F, 1.0F, 0.8F};
+/// All alike, and enough that a filter at y = 0.5 stays inside, normalized or not.
+constexpr std::size_t rows = 4;
 
 struct Addressing {
   const char* name;
@@ -116,7 +118,7 @@ constexpr Addressing addressings[] = {
 struct Probe {
   Probe(Test& t, const Modes& modes)
       : kernel(t.kernel("api/platform/sampler_probe.cl", "sample_row")),
-        image(t.input_image({{CL_RGBA, CL_UNORM_INT8}, row_reds.size(), 1}, pixels())),
+        image(t.input_image({{CL_RGBA, CL_UNORM_INT8}, row_reds.size(), rows}, pixels())),
         xs(t.input(coordinates(modes))),
         reds(t.output<float>(3)) {
     const float blend = 0.75F * row_reds[1] + 0.25F * row_reds[2];
@@ -128,8 +130,10 @@ struct Probe {
 
   static Bytes pixels() {
     Bytes bytes;
-    for (const float red : row_reds)
-      bytes.insert(bytes.end(), {static_cast<std::uint8_t>(std::lround(red * 255)), 0, 0, 255});
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (const float red : row_reds)
+        bytes.insert(bytes.end(), {static_cast<std::uint8_t>(std::lround(red * 255)), 0, 0, 255});
+    }
     return bytes;
   }
   static std::array<float, 3> coordinates(const Modes& modes) {
@@ -269,8 +273,10 @@ void release_while_queued(Test& t) {
   cl::Event event;
   t.queue().enqueueNDRangeKernel(probe.kernel, cl::NullRange, 3, cl::NullRange, &held, &event);
   sampler = cl::Sampler();
-  // With other modes, it would take over the memory of one that was deleted too early.
-  sampler = new_sampler(t.context());
+  // These have other modes, and would take over the memory of a sampler that was deleted too early.
+  std::vector<cl::Sampler> successors(16);
+  for (cl::Sampler& successor : successors)
+    successor = new_sampler(t.context());
   gate.open();
   wait_for({event});
   probe.check(t);
