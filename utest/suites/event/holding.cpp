@@ -1,0 +1,139 @@
+#include "utest/suites/event/holding.hpp"
+
+namespace utest::event {
+namespace {
+
+constexpr std::size_t parcel_size = 64;
+constexpr std::uint8_t not_written = poison_patterns[0];
+constexpr std::uint8_t not_read = poison_patterns[1];
+
+}  // namespace
+
+const std::vector<QueueOrder>& queue_orders() {
+  static const std::vector<QueueOrder> orders{
+      {.name = "in_order"},
+      {.name = "out_of_order",
+       .properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+       .needs = {needs::out_of_order_queue()}},
+  };
+  return orders;
+}
+
+void for_each_order(Test& t, const std::function<void(const cl::CommandQueue&)>& body) {
+  for (const QueueOrder& order : queue_orders()) {
+    t.subcase("queue", order.name, [&] {
+      require(t.capabilities(), order.needs);
+      body(t.device().make_queue(order.properties));
+    });
+  }
+}
+
+Drain::~Drain() {
+  for (cl_command_queue queue : queues_)
+    clFlush(queue);
+  for (cl_command_queue queue : queues_)
+    clFinish(queue);
+}
+
+void Drain::tempt() const {
+  for (cl_command_queue queue : queues_)
+    check_call(clFlush(queue), "clFlush");
+  pause_briefly();
+}
+
+void pause_briefly() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+}
+
+LateOpener::LateOpener(Gate& gate, cl_int status)
+    : thread_([this, &gate, status] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        has_begun_ = true;
+        try {
+          gate.open(status);
+        } catch (const cl::Error&) {
+          // The blocked call then times out, which reports the failure.
+        }
+      }) {}
+
+void LateOpener::expect_blocked(Test& t, const std::string& call, Location where) const {
+  t.expect(has_begun_, call + " does not return before the user event is set", {}, where);
+}
+
+Parcel::Parcel(Test& t, Device& device)
+    : sent_(t.random().integers<std::uint8_t>(parcel_size)),
+      received_(parcel_size, not_read),
+      buffer_(buffer_with(device, Bytes(parcel_size, not_written))) {}
+
+cl::Event Parcel::write(const cl::CommandQueue& queue, const std::vector<cl::Event>& after) const {
+  cl::Event event;
+  queue.enqueueWriteBuffer(buffer_, CL_FALSE, 0, parcel_size, sent_.data(), &after, &event);
+  return event;
+}
+
+cl::Event Parcel::read(const cl::CommandQueue& queue, const std::vector<cl::Event>& after) const {
+  cl::Event event;
+  queue.enqueueReadBuffer(buffer_, CL_FALSE, 0, parcel_size, received_.data(), &after, &event);
+  return event;
+}
+
+void Parcel::expect_arrived(Test& t, Location where) const {
+  received_.expect_equal(t, sent_, {"the bytes read after the write"}, where);
+}
+
+void Parcel::expect_not_read(Test& t, Location where) const {
+  received_.expect_equal(t, Bytes(parcel_size, not_read), {"the target of a read that may not run"},
+                         where);
+}
+
+std::vector<Parcel> make_parcels(Test& t, std::size_t count) {
+  std::vector<Parcel> parcels;
+  while (parcels.size() < count)
+    parcels.emplace_back(t);
+  return parcels;
+}
+
+cl::Buffer buffer_with(Device& device, Bytes content) {
+  return {device.context(), CL_MEM_COPY_HOST_PTR, content.size(), content.data()};
+}
+
+cl::Event finished_user_event(const cl::Context& context) {
+  cl::UserEvent event(context);
+  event.setStatus(CL_COMPLETE);
+  return event;
+}
+
+std::vector<cl_event> handles_of(const std::vector<cl::Event>& events) {
+  std::vector<cl_event> handles;
+  for (const cl::Event& event : events)
+    handles.push_back(event());
+  return handles;
+}
+
+cl_int status_of(const cl::Event& event) {
+  cl_int status = status_not_written;
+  event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
+  return status;
+}
+
+cl_int poll_until_ended(Test& t, const cl::Event& event) {
+  const auto limit = std::chrono::steady_clock::now() + t.deadline(std::chrono::seconds(3));
+  while (status_of(event) > CL_COMPLETE && std::chrono::steady_clock::now() < limit)
+    pause_briefly();
+  return status_of(event);
+}
+
+bool expect_held(Test& t, const cl::Event& event, const std::string& what, Location where) {
+  const cl_int status = status_of(event);
+  return t.expect(status == CL_QUEUED || status == CL_SUBMITTED,
+                  what + " is CL_QUEUED (3) or CL_SUBMITTED (2) while a prerequisite is held",
+                  {{"status", Value::of(status)}}, where);
+}
+
+bool expect_complete(Test& t, const cl::Event& event, const std::string& what, Location where) {
+  const cl_int status = status_of(event);
+  return t.expect(status == CL_COMPLETE, what + " is CL_COMPLETE (0)",
+                  {{"status", Value::of(status)}}, where);
+}
+
+}  // namespace utest::event

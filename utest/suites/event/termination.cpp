@@ -1,0 +1,233 @@
+// User events that are set to an error.
+//
+// Once a command is terminated, its context behaves as the implementation defines. So each case has
+// a context of its own, and asks no more of it than what the specification says of the termination.
+#include "utest/suites/event/commands.hpp"
+
+namespace utest::event {
+namespace {
+
+constexpr cl_int failure = -99;
+constexpr cl_int failed_wait = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+
+Device doomed_context(Test& t) {
+  t.retire_worker();
+  return t.device().in_new_context();
+}
+
+bool expect_terminated(Test& t, const cl::Event& event, Location where = Location::here()) {
+  const cl_int status = poll_until_ended(t, event);
+  return t.expect(status < 0, "the command's status is negative", {{"status", Value::of(status)}},
+                  where);
+}
+
+void terminates(Test& t, const CommandKind& kind) {
+  Device device = doomed_context(t);
+  Transfer transfer(t, kind, device);
+  Gate gate(device.context());
+  const cl::Event event = transfer.enqueue(device.queue(), {gate.event()});
+  device.queue().flush();
+  gate.open(failure);
+  if (expect_terminated(t, event)) {
+    t.expect_status(clWaitForEvents(1, &event()), {failed_wait}, "clWaitForEvents");
+  }
+  transfer.expect_host_untouched(t);
+}
+
+const Register commands{
+    {.name = "event.terminated",
+     .rule = "A negative status of a user event terminates the commands that wait for it."},
+    all_commands(),
+    terminates};
+
+void fails_at_any_position(Test& t) {
+  for (const std::size_t position : {0, 1, 2}) {
+    t.subcase("position", position, [&] {
+      Device device = doomed_context(t);
+      const Parcel parcel(t, device);
+      Gate gates[] = {Gate(device.context()), Gate(device.context()), Gate(device.context())};
+      const cl::Event read =
+          parcel.read(device.queue(), {gates[0].event(), gates[1].event(), gates[2].event()});
+      device.queue().flush();
+      // A success that comes later must not undo the failure.
+      for (std::size_t i = 0; i < std::size(gates); ++i)
+        gates[i].open(i == position ? failure : CL_COMPLETE);
+      expect_terminated(t, read);
+      parcel.expect_not_read(t);
+    });
+  }
+}
+
+const Register positions{{.name = "event.failure.one_of_several",
+                          .rule = "One failed user event in a wait list terminates the command, "
+                                  "although the others complete."},
+                         fails_at_any_position};
+
+void fails_every_waiter(Test& t, const QueueOrder& order) {
+  Device device = doomed_context(t);
+  const cl::CommandQueue queues[] = {device.make_queue(order.properties),
+                                     device.make_queue(order.properties)};
+  const Parcel parcels[] = {{t, device}, {t, device}, {t, device}, {t, device}};
+  Gate gate(device.context());
+  std::vector<cl::Event> reads;
+  for (const Parcel& parcel : parcels)
+    reads.push_back(parcel.read(queues[reads.size() % 2], {gate.event()}));
+  for (const cl::CommandQueue& queue : queues)
+    queue.flush();
+  gate.open(failure);
+  for (const cl::Event& read : reads) {
+    if (!expect_terminated(t, read)) break;
+  }
+  for (const Parcel& parcel : parcels)
+    parcel.expect_not_read(t);
+}
+
+const Register waiters{
+    {.name = "event.failure.every_waiter",
+     .rule = "A failed user event terminates all the commands that wait for it, in every queue."},
+    queue_orders(),
+    fails_every_waiter};
+
+void failed_before_enqueue(Test& t) {
+  Device device = doomed_context(t);
+  Transfer transfer(t, command_named("read_buffer"), device);
+  Gate gate(device.context());
+  gate.open(failure);
+  cl::Event event;
+  const cl_int status = transfer.try_enqueue(
+      {.queue = device.queue()(), .count = 1, .list = gate.list(), .event = &event()});
+  // The specification leaves open whether such a command is refused, terminated or held for ever.
+  if (status == CL_SUCCESS) {
+    clFlush(device.queue()());
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    const cl_int state = status_of(event);
+    t.expect(state != CL_RUNNING && state != CL_COMPLETE, "the command does not run",
+             {{"status", Value::of(state)}});
+  } else {
+    event() = nullptr;
+  }
+  transfer.expect_host_untouched(t);
+}
+
+const Register before_enqueue{
+    {.name = "event.failure.before_enqueue",
+     .rule = "A command runs only if all events of its wait list have completed successfully."},
+    failed_before_enqueue};
+
+void block_on_failure(Test& t, const CommandKind& kind, bool fails_meanwhile) {
+  Device device = doomed_context(t);
+  Transfer transfer(t, kind, device);
+  cl_command_queue queue = device.queue()();
+  Gate gate(device.context());
+  const cl::Event finished = finished_user_event(device.context());
+  const cl_event list[] = {finished(), gate.event()()};
+  std::optional<LateOpener> opener;
+  if (fails_meanwhile) {
+    opener.emplace(gate, failure);
+  } else {
+    gate.open(failure);
+  }
+  const cl_int status =
+      transfer.try_enqueue({.queue = queue, .blocking = CL_TRUE, .count = 2, .list = list});
+  std::vector<cl_int> allowed{failed_wait};
+  if (fails_meanwhile && may_return_before_completion(kind, t.capabilities()))
+    allowed.push_back(CL_SUCCESS);
+  t.expect_status(status, allowed, kind.function);
+  transfer.expect_host_untouched(t);
+}
+
+constexpr const char* blocking_rule =
+    "A blocking call gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST if an event of its wait "
+    "list has a negative status.";
+const Register blocking_after{
+    {.name = "event.failure.before_blocking", .rule = blocking_rule},
+    blocking_commands(),
+    [](Test& t, const CommandKind& kind) { block_on_failure(t, kind, false); }};
+const Register blocking_during{
+    {.name = "event.failure.while_blocking", .rule = blocking_rule},
+    blocking_commands(),
+    [](Test& t, const CommandKind& kind) { block_on_failure(t, kind, true); }};
+
+void wait_reports_failure(Test& t) {
+  for (const std::size_t position : {0, 1, 2}) {
+    t.subcase("position", position, [&] {
+      Device device = doomed_context(t);
+      Gate gate(device.context());
+      const cl::Event finished = finished_user_event(device.context());
+      std::vector<cl_event> list(3, finished());
+      list[position] = gate.event()();
+      const LateOpener opener(gate, failure);
+      t.expect_status(clWaitForEvents(3, list.data()), {failed_wait},
+                      "clWaitForEvents during the failure");
+      t.expect_status(clWaitForEvents(3, list.data()), {failed_wait},
+                      "clWaitForEvents after the failure");
+    });
+  }
+}
+
+const Register wait{{.name = "event.failure.wait_for_events",
+                     .rule = "clWaitForEvents gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST "
+                             "if any of its events has a negative status."},
+                    wait_reports_failure};
+
+struct Listener {
+  const char* name;
+  bool on_command = false;
+  bool is_late = false;
+};
+
+constexpr Listener listeners[] = {
+    {.name = "user_event"},
+    {.name = "user_event_afterwards", .is_late = true},
+    {.name = "command", .on_command = true},
+};
+
+void callback_reports_failure(Test& t, const Listener& listener) {
+  const CallbackLog log;
+  Device device = doomed_context(t);
+  const Parcel parcel(t, device);
+  {
+    Gate gate(device.context());
+    cl::Event event = gate.event();
+    if (listener.on_command) event = parcel.write(device.queue(), {gate.event()});
+    device.queue().flush();
+    if (listener.is_late) gate.open(failure);
+    check_call(clSetEventCallback(event(), CL_COMPLETE, CallbackLog::on_event, log.user_data()),
+               "clSetEventCallback");
+    if (!listener.is_late) gate.open(failure);
+  }
+  if (!log.expect_count(t, 1)) return;
+  const cl_int status = log.entries().front().status;
+  t.expect(status < 0, "the callback gets a negative status", {{"status", Value::of(status)}});
+}
+
+const Register callback{{.name = "event.failure.callback",
+                         .rule = "A CL_COMPLETE callback also reports abnormal termination, with "
+                                 "an error code as its status."},
+                        listeners,
+                        callback_reports_failure};
+
+void spares_other_contexts(Test& t) {
+  const Parcel bystander(t);
+  Device device = doomed_context(t);
+  const Parcel victim(t, device);
+  Gate held(t);
+  Gate gate(device.context());
+  const cl::Event read = bystander.read(t.queue(), {bystander.write(t.queue(), {held.event()})});
+  t.queue().flush();
+  victim.read(device.queue(), {gate.event()});
+  device.queue().flush();
+  gate.open(failure);
+  pause_briefly();
+  expect_held(t, read, "a command of the other context");
+  held.open();
+  wait_for({read});
+  bystander.expect_arrived(t);
+}
+
+const Register others{{.name = "event.failure.other_context_goes_on",
+                       .rule = "A terminated command may spoil its own context, and no other."},
+                      spares_other_contexts};
+
+}  // namespace
+}  // namespace utest::event
