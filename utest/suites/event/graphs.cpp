@@ -3,7 +3,8 @@
 // The commands read and write a few buffers, and the host does the same one after the other. A
 // command waits for just those events that it needs for that result and that nothing else implies,
 // so a driver that misses any edge computes something else, or starts a command behind a gate.
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <bitset>
 #include <deque>
 #include <optional>
@@ -23,6 +24,8 @@ using Words = std::vector<cl_uint>;
 using NodeSet = std::bitset<max_nodes>;  ///< By the order of enqueuing.
 
 enum class Operation { write, fill, copy, combine, read, marker, barrier };
+constexpr const char* operation_names[] = {"write", "fill",   "copy",   "kernel",
+                                           "read",  "marker", "barrier"};
 
 struct Step {
   Operation operation;
@@ -33,6 +36,7 @@ struct Step {
 };
 
 struct Node {
+  std::string name;
   cl::Event event{};
   NodeSet ancestors{};
   std::bitset<gate_count> gates{};  ///< Those that hold it or any of its ancestors.
@@ -86,8 +90,8 @@ class Graph {
 
   [[nodiscard]] std::vector<cl_command_queue> queues() const;
   void add(const Step& step, const std::deque<Gate>& gates);
-  void expect_held_by(std::bitset<gate_count> closed) const;
-  void expect_results() const;
+  bool expect_held_by(std::bitset<gate_count> closed) const;
+  bool expect_results() const;
 
  private:
   [[nodiscard]] NodeSet conflicts_of(const Step& step) const;
@@ -161,7 +165,8 @@ void Graph::add(const Step& step, const std::deque<Gate>& gates) {
   NodeSet needed = conflicts_of(step);
   if (!moves_data && below(t.random(), 2) == 0) needed = t.random().next() & t.random().next();
 
-  Node node;
+  Node node{.name = fmt::format("command {} ({} in queue {})", nodes_.size(),
+                                operation_names[static_cast<int>(step.operation)], step.queue)};
   inherit(node, lane.before_every_later);
   std::vector<cl::Event> list = fewest_events(node, needed);
   // A queue must be flushed before another waits for one of its events.
@@ -231,26 +236,29 @@ void Graph::remember(const Step& step) {
   if (step.target) stores_[*step.target].writers.set(index);
 }
 
-void Graph::expect_held_by(std::bitset<gate_count> closed) const {
+bool Graph::expect_held_by(std::bitset<gate_count> closed) const {
   for (const Node& node : nodes_) {
-    if ((node.gates & closed).any() && !expect_held(t, node.event, "a command")) return;
+    if ((node.gates & closed).any() && !expect_held(t, node.event, node.name)) return false;
   }
+  return true;
 }
 
-void Graph::expect_results() const {
+bool Graph::expect_results() const {
   for (const Node& node : nodes_) {
-    if (!expect_complete(t, node.event, "each command after clFinish")) break;
+    if (!expect_complete(t, node.event, node.name)) return false;
     if (node.expected.empty()) continue;
-    if (!t.expect_equal(node.host, node.expected, {"what a read received"})) break;
+    if (!t.expect_equal(node.host, node.expected, {"the data of " + node.name})) return false;
   }
   for (const Store& store : stores_) {
     Words content(words);
     t.queue().enqueueReadBuffer(store.buffer, CL_TRUE, 0, bytes, content.data());
-    if (!t.expect_equal(content, store.content, {"a buffer at the end"})) break;
+    if (!t.expect_equal(content, store.content, {"a buffer at the end"})) return false;
   }
+  return true;
 }
 
-void run_graph(Test& t, const Layout& layout) {
+/// Stops at the first wrong command, since the later ones only show its consequences.
+bool run_graph(Test& t, const Layout& layout) {
   Graph graph(t, layout);
   {
     const std::vector<cl_command_queue> queues = graph.queues();
@@ -266,18 +274,19 @@ void run_graph(Test& t, const Layout& layout) {
     std::bitset<gate_count> closed = std::bitset<gate_count>().set();
     for (std::size_t i = 0; i < gate_count; ++i) {
       drain.tempt();
-      graph.expect_held_by(closed);
+      if (!graph.expect_held_by(closed)) return false;
       gates[i].open();
       closed.reset(i);
     }
   }
-  graph.expect_results();
+  return graph.expect_results();
 }
 
 void run_graphs(Test& t, const Layout& layout) {
   const int count = t.level() == Level::minimal ? 2 : t.level() == Level::quick ? 30 : 1000;
-  for (int i = 0; i < count; ++i) {
-    run_graph(t, layout);
+  bool is_right = true;
+  for (int i = 0; i < count && is_right; ++i) {
+    t.subcase("graph", i, [&] { is_right = run_graph(t, layout); });
     t.progress(static_cast<double>(i + 1) / count);
   }
 }
