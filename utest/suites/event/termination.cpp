@@ -65,9 +65,9 @@ const Register positions{{.name = "event.failure.one_of_several",
 
 void fails_every_waiter(Test& t, const QueueOrder& order) {
   Device device = doomed_context(t);
+  const Parcel parcels[] = {{t, device}, {t, device}, {t, device}, {t, device}};
   const cl::CommandQueue queues[] = {device.make_queue(order.properties),
                                      device.make_queue(order.properties)};
-  const Parcel parcels[] = {{t, device}, {t, device}, {t, device}, {t, device}};
   Gate gate(device.context());
   std::vector<cl::Event> reads;
   for (const Parcel& parcel : parcels)
