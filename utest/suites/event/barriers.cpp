@@ -166,13 +166,13 @@ const Register idle{
 void after_held_barrier(Test& t, const Form& form) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
     const Parcel parcel(t);
-    Gate gate(t.context(), queue);
+    const Drain drain({queue()});
+    Gate gate(t.context());
     check_call(clEnqueueBarrierWithWaitList(queue(), 1, gate.list(), nullptr),
                "clEnqueueBarrierWithWaitList");
     const cl::Event point = enqueue(form, queue, {finished_user_event(t.context())});
     const cl::Event write = parcel.write(queue);
-    queue.flush();
-    pause_briefly();
+    drain.tempt();
     if (form.gives_event) expect_held(t, point, "the marker or barrier after the held barrier");
     expect_held(t, write, "the command after both");
     gate.open();

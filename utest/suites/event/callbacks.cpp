@@ -52,7 +52,8 @@ void expect_calls(Test& t, const CallbackLog& log, cl_event event, std::vector<i
 void for_command(Test& t, const CommandKind& kind) {
   Transfer transfer(t, kind);
   const CallbackLog log;
-  Gate gate(t);
+  const Drain drain({t.queue()()});
+  Gate gate(t.context());
   const cl::Event event = transfer.enqueue(t.queue(), {gate.event()});
   listen(event, CL_RUNNING, log);
   listen(event, CL_COMPLETE, log);
@@ -78,7 +79,8 @@ void for_state(Test& t, cl_int state, bool of_command, bool is_late) {
   cl_event handle = nullptr;
   {
     const cl::CommandQueue queue = t.device().make_queue(0);
-    Gate gate(t.context(), queue);
+    const Drain drain({queue()});
+    Gate gate(t.context());
     cl::Event event = gate.event();
     if (of_command) event = parcel.write(queue, {gate.event()});
     handle = event();
@@ -115,7 +117,8 @@ void many_per_event(Test& t) {
   constexpr int count = 70;
   const Parcel parcel(t);
   const CallbackLog log;
-  Gate gate(t);
+  const Drain drain({t.queue()()});
+  Gate gate(t.context());
   const cl::Event event = parcel.write(t.queue(), {gate.event()});
   std::vector<int> registered;
   for (int label = 0; label < count; ++label) {
@@ -152,7 +155,8 @@ void without_user_data(Test& t) {
     received = user_data;
     CallbackLog::add(ticket, event, status);
   };
-  Gate gate(t);
+  const Drain drain({t.queue()()});
+  Gate gate(t.context());
   check_call(clSetEventCallback(gate.event()(), CL_COMPLETE, callback, nullptr),
              "clSetEventCallback");
   gate.open();
@@ -166,7 +170,8 @@ void on_released_event(Test& t) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
     const Parcel parcel(t);
     const CallbackLog log;
-    Gate gate(t.context(), queue);
+    const Drain drain({queue()});
+    Gate gate(t.context());
     cl::Event event = parcel.write(queue, {gate.event()});
     listen(event, CL_COMPLETE, log);
     cl_event handle = std::exchange(event(), nullptr);
@@ -189,7 +194,8 @@ void sees_results(Test& t) {
     const auto parcel = std::make_shared<Parcel>(t);
     const auto seen = std::make_shared<Bytes>();
     const CallbackLog log;
-    Gate gate(t.context(), queue);
+    const Drain drain({queue()});
+    Gate gate(t.context());
     const cl::Event read = parcel->read(queue, {parcel->write(queue, {gate.event()})});
     listen(read, CL_COMPLETE, log, [seen, watched = std::weak_ptr(parcel)] {
       if (const auto alive = watched.lock()) *seen = alive->received();

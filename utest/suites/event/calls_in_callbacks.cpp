@@ -10,7 +10,8 @@ namespace {
 /// A parcel has been written when `trigger` completes. Its callback sees to it that the parcel is
 /// read, and that `log` hears of that.
 struct Scene {
-  explicit Scene(Test& t) : queue(t.device().make_queue(0)), parcel(t), relay(t.context(), queue) {}
+  explicit Scene(Test& t)
+      : queue(t.device().make_queue(0)), parcel(t), drain({queue()}), relay(t.context()) {}
 
   void log_completion(const cl::Event& event) const {
     check_call(clSetEventCallback(event(), CL_COMPLETE, CallbackLog::on_event, log.user_data()),
@@ -23,6 +24,7 @@ struct Scene {
 
   cl::CommandQueue queue;
   Parcel parcel;
+  Drain drain;
   Gate relay;
   CallbackLog log;
   cl::Event trigger;

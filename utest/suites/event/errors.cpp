@@ -299,11 +299,7 @@ struct QueueCall : Call {
   using Call::Call;
 
   void use_device_queue() {
-    cl_uint most = 0;
-    check_call(clGetDeviceInfo(t.device().id(), CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof most, &most,
-                               nullptr),
-               "clGetDeviceInfo");
-    if (most == 0) throw Skip("needs device-side enqueue");
+    if (!has_device_enqueue(t.device())) throw Skip("needs device-side enqueue");
     const cl_queue_properties properties[] = {
         CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     cl_int status = status_not_written;

@@ -245,7 +245,7 @@ bool Graph::expect_held_by(std::bitset<gate_count> closed) const {
 
 bool Graph::expect_results() const {
   for (const Node& node : nodes_) {
-    if (!expect_complete(t, node.event, node.name)) return false;
+    wait_for({node.event});
     if (node.expected.empty()) continue;
     if (!t.expect_equal(node.host, node.expected, {"the data of " + node.name})) return false;
   }

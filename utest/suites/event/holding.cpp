@@ -31,8 +31,11 @@ void for_each_order(Test& t, const std::function<void(const cl::CommandQueue&)>&
 Drain::~Drain() {
   for (cl_command_queue queue : queues_)
     clFlush(queue);
-  for (cl_command_queue queue : queues_)
+  for (cl_command_queue queue : queues_) {
+    // A faulty clFinish may wait only if something is yet to be flushed.
+    clEnqueueMarkerWithWaitList(queue, 0, nullptr, nullptr);
     clFinish(queue);
+  }
 }
 
 void Drain::tempt() const {
@@ -56,8 +59,8 @@ LateOpener::LateOpener(Gate& gate, cl_int status)
         }
       }) {}
 
-void LateOpener::expect_blocked(Test& t, const std::string& call, Location where) const {
-  t.expect(has_begun_, call + " does not return before the user event is set", {}, where);
+bool LateOpener::expect_blocked(Test& t, const std::string& call, Location where) const {
+  return t.expect(has_begun_, call + " does not return before the user event is set", {}, where);
 }
 
 Parcel::Parcel(Test& t, Device& device)
@@ -91,6 +94,14 @@ std::vector<Parcel> make_parcels(Test& t, std::size_t count) {
   while (parcels.size() < count)
     parcels.emplace_back(t);
   return parcels;
+}
+
+bool has_device_enqueue(const Device& device) {
+  cl_uint queues = 0;
+  check_call(
+      clGetDeviceInfo(device.id(), CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof queues, &queues, nullptr),
+      "clGetDeviceInfo");
+  return queues > 0;
 }
 
 cl::Buffer buffer_with(Device& device, Bytes content) {

@@ -49,7 +49,7 @@ class LateOpener {
   explicit LateOpener(Gate& gate, cl_int status = CL_COMPLETE);
 
   /// Fails if the gate is still closed, now that `call` has returned.
-  void expect_blocked(Test& t, const std::string& call, Location where = Location::here()) const;
+  bool expect_blocked(Test& t, const std::string& call, Location where = Location::here()) const;
 
  private:
   std::atomic<bool> has_begun_ = false;
@@ -78,6 +78,9 @@ class Parcel {
 };
 
 std::vector<Parcel> make_parcels(Test& t, std::size_t count);
+
+/// For a device of OpenCL 2.0 or later.
+bool has_device_enqueue(const Device& device);
 
 /// A buffer that starts with `content`.
 cl::Buffer buffer_with(Device& device, Bytes content);

@@ -126,7 +126,7 @@ void blocks_until_complete(Test& t, const CommandKind& kind, const cl::CommandQu
                                      .event = wants_event ? &event() : nullptr}),
                kind.function);
     if (may_return_before_completion(kind, t.capabilities())) queue.finish();
-    opener.expect_blocked(t, kind.function);
+    if (!opener.expect_blocked(t, kind.function)) return;
     if (wants_event) expect_complete(t, event, "a blocking command whose call has returned");
   }
   transfer.expect_result(t);

@@ -49,7 +49,8 @@ void profile_command(Test& t, const CommandKind& kind) {
           t.device().make_queue(order.properties | CL_QUEUE_PROFILING_ENABLE);
       Transfer transfer(t, kind);
       const Parcel parcel(t);
-      Gate gate(t.context(), queue);
+      const Drain drain({queue()});
+      Gate gate(t.context());
       const cl::Event before = transfer.enqueue_producer(queue, gate);
       const cl::Event event = transfer.enqueue(queue, {before});
       const cl::Event after = parcel.write(queue, {event});
@@ -73,12 +74,8 @@ const Register commands{{.name = "event.profile",
                         all_commands(),
                         profile_command};
 
-bool lacks_device_enqueue(const Device& device) {
-  return cl::Device(device.id(), true).getInfo<CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES>() == 0;
-}
-
 void complete_is_end(Test& t) {
-  if (!lacks_device_enqueue(t.device())) throw Skip("needs a device without device-side enqueue");
+  if (has_device_enqueue(t.device())) throw Skip("needs a device without device-side enqueue");
   const cl::CommandQueue queue = t.device().make_queue(CL_QUEUE_PROFILING_ENABLE);
   for (const char* name : {"copy_buffer", "kernel", "marker"}) {
     t.subcase("command", name, [&] {
@@ -111,7 +108,8 @@ void stamps_are_unavailable(Test& t) {
   wait_for({unprofiled});
   t.subcase("event", "without_profiling", [&] { expect_no_stamps(t, unprofiled); });
 
-  Gate gate(t.context(), queue);
+  const Drain drain({queue()});
+  Gate gate(t.context());
   const cl::Event held = profiled.write(queue, {gate.event()});
   queue.flush();
   t.subcase("event", "held", [&] { expect_no_stamps(t, held); });
@@ -176,7 +174,8 @@ void counts_nanoseconds(Test& t) {
       cl::Device(t.device().id(), true).getInfo<CL_DEVICE_PROFILING_TIMER_RESOLUTION>());
   const cl::CommandQueue queue = t.device().make_queue(CL_QUEUE_PROFILING_ENABLE);
   const Parcel parcel(t);
-  Gate gate(t.context(), queue);
+  const Drain drain({queue()});
+  Gate gate(t.context());
 
   const Clock::time_point begin = Clock::now();
   const cl::Event write = parcel.write(queue);

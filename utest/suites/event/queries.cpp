@@ -39,7 +39,8 @@ void command_info(Test& t, const CommandKind& kind) {
   const cl::CommandQueue queue = t.device().make_queue(0);
   const Identity identity{t.context()(), queue(), kind.type};
   Transfer transfer(t, kind);
-  Gate gate(t.context(), queue);
+  const Drain drain({queue()});
+  Gate gate(t.context());
   const cl::Event event = transfer.enqueue(queue, {gate.event()});
   t.subcase("state", "enqueued", [&] {
     expect_info(t, event, identity, {CL_QUEUED, CL_SUBMITTED});
@@ -78,7 +79,8 @@ const Register old_marker{{.name = "event.info.old_marker",
 void user_event_info(Test& t) {
   const Identity identity{t.context()(), nullptr, CL_COMMAND_USER};
   const Parcel parcel(t);
-  Gate gate(t);
+  const Drain drain({t.queue()()});
+  Gate gate(t.context());
   t.subcase("state", "new", [&] { expect_info(t, gate.event(), identity, {CL_SUBMITTED}); });
   parcel.write(t.queue(), {gate.event()});
   t.queue().flush();
@@ -111,7 +113,8 @@ const Register failed_user_event{
 
 void status_only_advances(Test& t) {
   const Parcel parcel(t);
-  Gate gate(t);
+  const Drain drain({t.queue()()});
+  Gate gate(t.context());
   std::vector<cl::Event> events{parcel.write(t.queue(), {gate.event()})};
   while (events.size() < 32)
     events.push_back(parcel.write(t.queue()));

@@ -211,7 +211,8 @@ void spares_other_contexts(Test& t) {
   const Parcel bystander(t);
   Device device = doomed_context(t);
   const Parcel victim(t, device);
-  Gate held(t);
+  const Drain drain({t.queue()()});
+  Gate held(t.context());
   Gate gate(device.context());
   const cl::Event read = bystander.read(t.queue(), {bystander.write(t.queue(), {held.event()})});
   t.queue().flush();

@@ -33,13 +33,13 @@ void set_at_any_time(Test& t) {
     t.subcase("set", moment, [&] {
       for_each_order(t, [&](const cl::CommandQueue& queue) {
         const Parcel parcel(t);
-        Gate gate(t.context(), queue);
+        const Drain drain({queue()});
+        Gate gate(t.context());
         if (moment == "before_enqueue") gate.open();
         const cl::Event read = parcel.read(queue, {parcel.write(queue, {gate.event()})});
         if (moment == "before_flush") gate.open();
         if (moment == "after_flush") {
-          queue.flush();
-          pause_briefly();
+          drain.tempt();
           gate.open();
         }
         std::optional<LateOpener> opener;
@@ -122,7 +122,7 @@ void waits_for_each(Test& t, bool is_command, std::size_t position) {
   const LateOpener opener(gate);
   t.expect_status(clWaitForEvents(events.size(), handles_of(events).data()), {CL_SUCCESS},
                   "clWaitForEvents");
-  opener.expect_blocked(t, "clWaitForEvents");
+  if (!opener.expect_blocked(t, "clWaitForEvents")) return;
   for (std::size_t i = 0; i < events.size(); ++i) {
     expect_complete(t, events[i], "each event after the wait");
     if (i != position || is_command) parcels[i].expect_arrived(t);
@@ -148,7 +148,8 @@ void waits_for_no_more(Test& t) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
     const Parcel awaited(t);
     const Parcel later(t);
-    Gate gate(t.context(), queue);
+    const Drain drain({queue()});
+    Gate gate(t.context());
     const cl::Event read = awaited.read(queue, {awaited.write(queue)});
     // In an out-of-order queue a driver could choose the held command first, but for the barrier.
     queue.enqueueBarrierWithWaitList();
@@ -170,7 +171,8 @@ const Register wait_only{{.name = "event.wait_for_events.only_its_events",
 
 void wakes_every_thread(Test& t) {
   const Parcel parcel(t);
-  Gate gate(t);
+  const Drain drain({t.queue()()});
+  Gate gate(t.context());
   const cl::Event write = parcel.write(t.queue(), {gate.event()});
   cl_command_queue queue = t.queue()();
   const std::function<cl_int()> calls[] = {
@@ -195,41 +197,49 @@ const Register threads{
      .rule = "Several host threads may wait for one event or queue, and all of them return."},
     wakes_every_thread};
 
-void finishes_all(Test& t) {
+void finish_with_one_held(Test& t, const cl::CommandQueue& queue, std::size_t held,
+                          bool is_flushed) {
+  const std::vector<Parcel> parcels = make_parcels(t, 3);
+  const Drain drain({queue()});
+  Gate gate(t.context());
+  std::vector<cl::Event> reads;
+  for (const Parcel& parcel : parcels) {
+    std::vector<cl::Event> after{parcel.write(queue)};
+    if (reads.size() == held) after.push_back(gate.event());
+    reads.push_back(parcel.read(queue, after));
+  }
+  if (is_flushed) queue.flush();
+  const LateOpener opener(gate);
+  t.expect_status(clFinish(queue()), {CL_SUCCESS}, "clFinish");
+  if (!opener.expect_blocked(t, "clFinish")) return;
+  for (const cl::Event& read : reads)
+    expect_complete(t, read, "each command after clFinish");
+  for (const Parcel& parcel : parcels)
+    parcel.expect_arrived(t);
+}
+
+void finishes_all(Test& t, bool is_flushed) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
-    for (const std::size_t held : {0, 1, 2}) {
-      t.subcase("held", held, [&] {
-        const std::vector<Parcel> parcels = make_parcels(t, 3);
-        Gate gate(t.context(), queue);
-        std::vector<cl::Event> reads;
-        for (const Parcel& parcel : parcels) {
-          std::vector<cl::Event> after{parcel.write(queue)};
-          if (reads.size() == held) after.push_back(gate.event());
-          reads.push_back(parcel.read(queue, after));
-        }
-        const LateOpener opener(gate);
-        t.expect_status(clFinish(queue()), {CL_SUCCESS}, "clFinish");
-        opener.expect_blocked(t, "clFinish");
-        for (const cl::Event& read : reads)
-          expect_complete(t, read, "each command after clFinish");
-        for (const Parcel& parcel : parcels)
-          parcel.expect_arrived(t);
-        wait_for(reads);  // If clFinish returned early, they still use the parcels.
-      });
-    }
+    for (const std::size_t held : {0, 1, 2})
+      t.subcase("held", held, [&] { finish_with_one_held(t, queue, held, is_flushed); });
   });
 }
 
 const Register finish{
     {.name = "event.finish.every_command",
      .rule = "clFinish returns when all earlier commands of the queue have completed."},
-    finishes_all};
+    [](Test& t) { finishes_all(t, false); }};
+const Register finish_flushed{
+    {.name = "event.finish.after_flush",
+     .rule = "clFinish also waits for the commands that were flushed before it."},
+    [](Test& t) { finishes_all(t, true); }};
 
 void finishes_only_its_queue(Test& t) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
     const Parcel held(t);
     const Parcel free(t);
-    Gate gate(t);
+    const Drain drain({t.queue()()});
+    Gate gate(t.context());
     const cl::Event write = held.write(t.queue(), {gate.event()});
     t.queue().flush();
     t.expect_status(clFlush(queue()), {CL_SUCCESS}, "clFlush of an empty queue");
@@ -317,7 +327,8 @@ const Register issuing{{.name = "event.flush.by",
 void flush_outlasts_gate(Test& t) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
     const Parcel parcel(t);
-    Gate gate(t.context(), queue);
+    const Drain drain({queue()});
+    Gate gate(t.context());
     const cl::Event read = parcel.read(queue, {parcel.write(queue, {gate.event()})});
     t.expect_status(clFlush(queue()), {CL_SUCCESS}, "clFlush");
     gate.open();
