@@ -310,6 +310,8 @@ void issues_commands(Test& t, const Flush& flush) {
       check_call(clSetEventCallback(read(), CL_COMPLETE, CallbackLog::on_event, log.user_data()),
                  "clSetEventCallback");
       flush.call(queue, spare);
+      // A driver's thread that has to delete the queue may be lost to later tests, if it deadlocks.
+      if (queue() == nullptr) t.retire_worker();
       log.expect_count(t, 1);
       wait_for({read});
       parcel.expect_arrived(t);
