@@ -1,0 +1,143 @@
+// Programs in a context of two devices. They are sub-devices, so that both are under test.
+#include <algorithm>
+#include <array>
+
+#include "utest/query.hpp"
+#include "utest/suites/program/steps.hpp"
+
+namespace utest::programs {
+namespace {
+
+/// Two sub-devices of one compute unit each, and a context of both.
+class Pair {
+ public:
+  explicit Pair(Test& t) : t_(t) {
+    t.require_online_compiler();
+    cl::Device root(t.device().id(), true);
+    const auto ways = root.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
+    if (std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) == 0 ||
+        device_value<cl_uint>(t.device(), CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2) {
+      throw Skip("needs a device that can be partitioned by counts");
+    }
+    const std::array<cl_device_partition_property, 5> counts{
+        CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    root.createSubDevices(counts.data(), &devices);
+    context = cl::Context(devices);
+  }
+
+  [[nodiscard]] cl_int build_for(const cl::Program& program, std::size_t device,
+                                 const char* options) const {
+    return clBuildProgram(program(), 1, &devices.at(device)(), options, nullptr, nullptr);
+  }
+
+  void expect_result(const cl::Program& program, std::size_t device, cl_int expected,
+                     Location where = Location::here()) const {
+    cl_int value = 0;
+    const cl::Buffer out(context, CL_MEM_COPY_HOST_PTR, sizeof value, &value);
+    cl_int status = status_not_written;
+    const cl::CommandQueue queue(clCreateCommandQueue(context(), devices.at(device)(), 0, &status));
+    check_call(status, "clCreateCommandQueue");
+    launch(t_.device(), queue, cl::Kernel(program, "report"), {{1}, {1}}, {out});
+    queue.enqueueReadBuffer(out, CL_TRUE, 0, sizeof value, &value);
+    t_.expect_equal(value, expected, {"the result on device " + std::to_string(device)}, where);
+  }
+
+  std::vector<cl::Device> devices;
+  cl::Context context;
+
+ private:
+  Test& t_;
+};
+
+std::vector<cl_device_id> devices_of(Test& t, const cl::Program& program) {
+  return query_array<cl_device_id>(t, UTEST_QUERY(clGetProgramInfo, program(), CL_PROGRAM_DEVICES));
+}
+
+void build_for_both(Test& t) {
+  const Pair pair(t);
+  const cl::Program program(pair.context, value_source());
+  t.subcase("step", "devices", [&] {
+    const std::vector<cl_device_id> both{pair.devices[0](), pair.devices[1]()};
+    t.expect(std::ranges::is_permutation(devices_of(t, program), both),
+             "CL_PROGRAM_DEVICES lists the devices of the context");
+  });
+  check_call(try_build(program, nullptr), "clBuildProgram");
+  t.subcase("step", "run", [&] {
+    pair.expect_result(program, 0, default_value);
+    pair.expect_result(program, 1, default_value);
+  });
+  t.subcase("step", "binary_sizes", [&] {
+    const Query sizes = UTEST_QUERY(clGetProgramInfo, program(), CL_PROGRAM_BINARY_SIZES);
+    t.expect_equal(query_array<std::size_t>(t, sizes).size(), 2, {"the number of binaries"});
+  });
+  t.subcase("step", "query_without_device", [&] {
+    const cl::Kernel kernel(program, "report");
+    expect_refused(
+        t, UTEST_QUERY(clGetKernelWorkGroupInfo, kernel(), nullptr, CL_KERNEL_WORK_GROUP_SIZE),
+        {CL_INVALID_DEVICE});
+  });
+}
+
+const Register build_for_both_test{
+    {.name = "program.two_devices.build_for_both",
+     .rule = "A program from source belongs to every device of its context, a build without a list "
+             "is for all, and a query of its kernel must then name one."},
+    build_for_both};
+
+void build_for_each(Test& t) {
+  const Pair pair(t);
+  const cl::Program program(pair.context, value_source());
+  check_call(pair.build_for(program, 1, "-D VALUE=2"), "clBuildProgram");
+  t.subcase("step", "status", [&] {
+    t.expect_equal(program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(pair.devices[0]), CL_BUILD_NONE,
+                   {"the status for the other device"});
+    t.expect_equal(program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(pair.devices[1]), CL_BUILD_SUCCESS,
+                   {"the status for the listed device"});
+  });
+  check_call(pair.build_for(program, 0, "-D VALUE=1"), "clBuildProgram");
+  t.subcase("step", "options", [&] {
+    t.expect_text(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(pair.devices[1]), "-D VALUE=2",
+                  "the options for the device that was built first");
+  });
+  t.subcase("step", "run", [&] {
+    pair.expect_result(program, 0, 1);
+    pair.expect_result(program, 1, 2);
+  });
+}
+
+const Register build_for_each_test{
+    {.name = "program.two_devices.build_for_each",
+     .rule = "A build is for the listed devices alone, and each keeps its options and executable."},
+    build_for_each};
+
+void binary_for_one(Test& t) {
+  const Pair pair(t);
+  const Bytes binary = binary_of(t.device().build(load_source("program/report_value.cl")));
+  const cl::Program program(pair.context, {pair.devices[1]}, {binary});
+  t.subcase("step", "devices", [&] {
+    t.expect(devices_of(t, program) == std::vector{pair.devices[1]()},
+             "CL_PROGRAM_DEVICES lists the device of the binary alone");
+  });
+  check_call(try_build(program, nullptr), "clBuildProgram");
+  t.subcase("step", "run", [&] { pair.expect_result(program, 1, default_value); });
+  t.subcase("step", "query_other_device", [&] {
+    expect_refused(
+        t,
+        UTEST_QUERY(clGetProgramBuildInfo, program(), pair.devices[0](), CL_PROGRAM_BUILD_STATUS),
+        {CL_INVALID_DEVICE});
+  });
+  t.subcase("step", "build_for_other_device", [&] {
+    const cl_int status =
+        once_kernels_are_gone(t, [&] { return pair.build_for(program, 0, nullptr); });
+    t.expect_status(status, {CL_INVALID_DEVICE, CL_INVALID_BINARY}, "clBuildProgram");
+  });
+}
+
+const Register binary_for_one_test{
+    {.name = "program.two_devices.binary_for_one",
+     .rule = "A device's binary serves its sub-devices, and a program from binaries belongs only "
+             "to the devices that were given one."},
+    binary_for_one};
+
+}  // namespace
+}  // namespace utest::programs
