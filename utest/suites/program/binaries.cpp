@@ -26,14 +26,19 @@ void fetch(Test& t) {
   for (const std::uint8_t poison : poison_patterns) {
     const HostBytes room(size, poison, 1);
     unsigned char* pointer = room.data();
-    t.expect_status(ask(sizeof pointer - 1, &pointer, nullptr), {CL_INVALID_VALUE},
-                    "clGetProgramInfo with too little room");
     check_call(ask(sizeof pointer, &pointer, nullptr), "clGetProgramInfo");
     t.expect(pointer == room.data(), "the array of pointers is left as it is");
     room.expect_guards(t);
     copies.push_back(room.copy());
   }
   t.expect_equal(copies[1], copies[0], {"the binary, fetched into other bytes"});
+
+  t.subcase("room", "too_little", [&] {
+    const HostBytes room(size, poison_patterns[0]);
+    unsigned char* pointer = room.data();
+    t.expect_status(ask(sizeof pointer - 1, &pointer, nullptr), {CL_INVALID_VALUE},
+                    "clGetProgramInfo");
+  });
 }
 
 const Register fetch_test{

@@ -100,7 +100,7 @@ const RegisterMistakes<Build> build_mistakes{
          {.name = "define_without_name",
           .allowed = {CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE},
           .rule = "-D must be followed by a name.",
-          .make = [](Build& c) { c.options = "-D"; }},
+          .make = [](Build& c) { c.options = "-D "; }},
          {.name = "attached_kernel",
           .allowed = {CL_INVALID_OPERATION},
           .rule = "A program that has kernel objects cannot be built.",

@@ -47,15 +47,14 @@ const std::vector<Permission> permissions{
     {.name = "debug", .options = "-g", .needs = {needs::opencl(2, 0)}},
 };
 
-void compute_with(Test& t, const Permission& row) {
-  t.require_online_compiler();
+void check_arithmetic(Test& t, const cl::Kernel& kernel, const Permission& row) {
   constexpr float smallest_normal = std::numeric_limits<float>::min();
   const std::uint64_t config = t.capabilities().float_config;
   const bool keeps_nan = !row.may_lose_nan && (config & CL_FP_INF_NAN) != 0;
   const float nan = keeps_nan ? std::numeric_limits<float>::quiet_NaN() : 0;
   Buffer<float> in = t.input(std::vector<float>{3, 5, 7, nan, -0.0F, smallest_normal});
   Buffer<float> out = t.output<float>(5);
-  t.run(t.kernel(arithmetic_file, "compute", row.options), {{1}, {1}}, {in, out});
+  t.run(kernel, {{1}, {1}}, {in, out});
 
   const std::vector<float> results = out.read();
   t.expect_equal(results[0], 96, {"a sum of products, exact in any order"});
@@ -68,13 +67,26 @@ void compute_with(Test& t, const Permission& row) {
   }
 }
 
+void compute_with(Test& t, const Permission& row) {
+  t.require_online_compiler();
+  check_arithmetic(t, t.kernel(arithmetic_file, "compute", row.options), row);
+}
+
+void build_and_compile_with(Test& t, const Permission& row) {
+  t.subcase("call", "build", [&] { compute_with(t, row); });
+  t.subcase("call", "compile", [&] {
+    const cl::Program object = compiled(t, load_source(arithmetic_file).text, row.options);
+    check_arithmetic(t, cl::Kernel(linked(t.device(), {object}), "compute"), row);
+  });
+}
+
 const Register permission_tests{
     {.name = "program.option.permits",
      .rule = "Each standard option is accepted, and relaxes only what it names. Only "
              "-cl-fast-relaxed-math defines __FAST_RELAXED_MATH__.",
      .batch = "program.option"},
     permissions,
-    compute_with};
+    build_and_compile_with};
 
 void flushing_ends(Test& t) {
   t.subcase("kernel", "flushing", [&] {

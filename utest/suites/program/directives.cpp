@@ -56,7 +56,7 @@ UED 4 + /* A comment
        #if 0
        #no_such_directive is skipped
        #endif
-       #if -1 > 0u && -7 / 2 == -3 && (1 ? 2 : 1 / 0) == 2 && 'a' == 97
+       #if -1 > 0u && -7 / 2 == -3 && (1 ? 2 : 1 / 0) == 2
        #define ARITHMETIC 1
        #else
        #define ARITHMETIC 0

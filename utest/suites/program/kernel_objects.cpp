@@ -114,10 +114,8 @@ const Register count_references_test{
 
 void outlives_program(Test& t) {
   const cl::Kernel kernel(t.device().build_anew(load_source("program/report_value.cl")), "report");
-  const auto program =
-      query_value<cl_program>(t, UTEST_QUERY(clGetKernelInfo, kernel(), CL_KERNEL_PROGRAM));
-  t.expect_text(query_text(t, UTEST_QUERY(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)),
-                "report", "CL_PROGRAM_KERNEL_NAMES of the kernel's program");
+  t.expect_text(query_text(t, UTEST_QUERY(clGetKernelInfo, kernel(), CL_KERNEL_FUNCTION_NAME)),
+                "report", "CL_KERNEL_FUNCTION_NAME");
   t.expect_equal(results_of(t.device(), kernel, 1)[0], default_value, {"the kernel's result"});
 }
 

@@ -24,12 +24,12 @@ const std::vector<Embedding> embeddings{
                  {"some/folder/last.h", "int last(void) { return 2; }\n"}},
      .claims = {{"FIRST", 1}, {"last()", 2}}},
     {.name = "nested",
-     .includes = "#define NAME <outer.h>\n#include NAME\n#include <inner.h>",
+     .includes = "#define NAME \"outer.h\"\n#include NAME\n#include \"inner.h\"",
      .headers = {{"inner.h", "#ifndef INNER\n#define INNER 3\n#else\n#define AGAIN 1\n#endif\n"},
-                 {"outer.h", "#include <inner.h>\nenum { outer = INNER + 1 };\n"}},
+                 {"outer.h", "#include \"inner.h\"\nenum { outer = INNER + 1 };\n"}},
      .claims = {{"outer", 4}, {"AGAIN", 1}}},
     {.name = "same_name",
-     .includes = "#include <value.h>",
+     .includes = "#include \"value.h\"",
      .headers = {{"value.h", "#define WHICH 1\n"}, {"value.h", "#define WHICH 2\n"}},
      .claims = {{"WHICH", 1}}},
 };
@@ -44,7 +44,7 @@ const Register embedding_tests{{.name = "program.compile.headers",
                                }};
 
 void changed_header(Test& t) {
-  const std::string text = "#include <changing.h>\n" + value_source();
+  const std::string text = "#include \"changing.h\"\n" + value_source();
   for (const cl_int value : {1, 2}) {
     const Header header{"changing.h", "#define VALUE " + std::to_string(value) + "\n"};
     expect_report(t, linked(t.device(), {compiled(t, text, "", {header})}), {value});
@@ -157,27 +157,44 @@ const Register unresolved_test{
      .rule = "No executable can be made of a kernel that calls a function without a definition."},
     unresolved};
 
-void link_options(Test& t) {
-  const cl::Program caller = compiled(t, caller_source);
+struct LinkOption {
+  std::string name;
+  std::string option;
+  std::vector<Requirement> needs{};
+};
+
+const std::vector<LinkOption> link_options{
+    {"denorms_are_zero", "-cl-denorms-are-zero"},
+    // Earlier versions spell it differently for the linker.
+    {"no_signed_zeros", "-cl-no-signed-zeros", {needs::opencl(3, 0)}},
+    {"unsafe_math_optimizations", "-cl-unsafe-math-optimizations"},
+    {"finite_math_only", "-cl-finite-math-only"},
+    {"fast_relaxed_math", "-cl-fast-relaxed-math"},
+    {"no_subgroup_ifp", "-cl-no-subgroup-ifp", {needs::opencl(2, 1)}},
+};
+
+const Register link_option_tests{
+    {.name = "program.link.option", .rule = "The linker accepts each standard option."},
+    link_options,
+    [](Test& t, const LinkOption& row) {
+      const cl::Program program = linked(t.device(), {compiled(t, value_source())}, row.option);
+      expect_report(t, program, {default_value});
+    }};
+
+void enable_link_options(Test& t) {
   const cl::Program callee = compiled(t, callee_source, "-D FACTOR=2");
-  for (const char* option :
-       {"-cl-denorms-are-zero", "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations",
-        "-cl-finite-math-only", "-cl-fast-relaxed-math", "-cl-no-subgroup-ifp"}) {
-    t.subcase("option", option, [&] {
-      if (std::string_view(option) == "-cl-no-subgroup-ifp") t.require(needs::opencl(2, 1));
-      expect_report(t, linked(t.device(), {caller, callee}, option), {10});
-    });
-  }
-  t.subcase("option", "-enable-link-options", [&] {
-    const cl::Program library =
-        linked(t.device(), {callee}, "-enable-link-options -create-library");
-    expect_report(t, linked(t.device(), {caller, library}, "-cl-fast-relaxed-math"), {10});
-  });
+  const cl::Program caller = compiled(t, caller_source);
+  const auto expect_usable = [&](const char* options) {
+    expect_report(t, linked(t.device(), {caller, linked(t.device(), {callee}, options)}), {10});
+  };
+  t.subcase("position", "last", [&] { expect_usable("-create-library -enable-link-options"); });
+  t.subcase("position", "first", [&] { expect_usable("-enable-link-options -create-library"); });
 }
 
-const Register link_options_test{
-    {.name = "program.link.options", .rule = "The linker accepts each standard option."},
-    link_options};
+const Register enable_link_options_test{
+    {.name = "program.link.option.enable_link_options",
+     .rule = "A library can be made with -enable-link-options, and links like any other."},
+    enable_link_options};
 
 void library_keeps_its_arithmetic(Test& t) {
   // The NaN travels as an integer, since the calling object may assume that there is none.
@@ -195,7 +212,7 @@ void library_keeps_its_arithmetic(Test& t) {
 }
 
 const Register library_keeps_its_arithmetic_test{
-    {.name = "program.link.options_spare_libraries",
+    {.name = "program.link.option.spares_libraries",
      .rule = "Link options apply to a library only if it was made with -enable-link-options.",
      .needs = {{"NaNs",
                 [](const Capabilities& device) {

@@ -24,7 +24,7 @@ Definitions many_definitions() {
 }
 
 Definitions long_definition() {
-  constexpr cl_int digits = 5000;
+  constexpr cl_int digits = 4000;  // A line of C99 may be limited to 4095 characters.
   return {.name = "long",
           .options = "-D ONE=" + std::string(digits, '0') + "1 -D AFTER=2",
           .claims = {{"ONE", 1}, {"AFTER", 2}}};

@@ -8,17 +8,17 @@
 namespace utest::programs {
 namespace {
 
-constexpr const char* good_options = "-D VALUE=3  -w";
+constexpr const char* good_options = "-D VALUE=3 -w";
 
 enum class Origin { source, binary, linker };
 
-/// What is left out is not specified in that state.
+/// An optional answer is left out where the specification does not give it.
 struct State {
   std::string name;
   cl::Program (*reach)(Test&);
   Origin origin = Origin::source;
   cl_build_status status = CL_BUILD_SUCCESS;
-  std::optional<std::string> options{};
+  std::string options{};
   std::optional<cl_program_binary_type> type{};
   std::optional<bool> has_kernels{};
 };
@@ -181,7 +181,7 @@ void check_build_info(Test& t, cl_program program, const State& state) {
   });
   t.subcase("query", "options", [&] {
     const std::string options = query_text(t, info(CL_PROGRAM_BUILD_OPTIONS));
-    if (state.options) t.expect_text(options, *state.options, "CL_PROGRAM_BUILD_OPTIONS");
+    t.expect_text(options, state.options, "CL_PROGRAM_BUILD_OPTIONS");
   });
   t.subcase("query", "log", [&] {
     const std::string log = query_text(t, info(CL_PROGRAM_BUILD_LOG));

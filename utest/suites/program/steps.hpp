@@ -20,9 +20,9 @@ inline constexpr const char* breaking_options = "-D VALUE=undeclared_name";
 
 /// Two halves of a program, which reports five times the macro FACTOR of the second.
 inline constexpr const char* caller_source =
-    "int scaled(int x);\n"
+    "uint scaled(uint x);\n"
     "kernel void report(global int *out) { out[0] = scaled(5); }\n";
-inline constexpr const char* callee_source = "int scaled(int x) { return x * FACTOR; }\n";
+inline constexpr const char* callee_source = "uint scaled(uint x) { return x * FACTOR; }\n";
 
 /// An expression of OpenCL C and the value that it must have.
 struct Claim {

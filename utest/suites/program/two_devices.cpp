@@ -139,5 +139,70 @@ const Register binary_for_one_test{
              "to the devices that were given one."},
     binary_for_one};
 
+void differing_kernels(Test& t) {
+  const Pair pair(t);
+  const cl::Program program(pair.context,
+                            "kernel void same(int x) {}\nkernel void differing(TYPE x) {}\n");
+  check_call(pair.build_for(program, 0, "-D TYPE=char"), "clBuildProgram");
+  check_call(pair.build_for(program, 1, "-D TYPE=float4"), "clBuildProgram");
+  t.subcase("step", "create_one", [&] {
+    cl_int status = status_not_written;
+    cl_kernel kernel = clCreateKernel(program(), "differing", &status);
+    t.expect_status(answer_of(kernel, status).status, {CL_INVALID_KERNEL_DEFINITION},
+                    "clCreateKernel");
+  });
+  t.subcase("step", "create_all", [&] {
+    std::array<cl_kernel, 2> handles{};
+    check_call(clCreateKernelsInProgram(program(), 2, handles.data(), nullptr),
+               "clCreateKernelsInProgram");
+    std::vector<std::string> names;
+    for (cl_kernel handle : handles) {
+      if (handle != nullptr) names.push_back(cl::Kernel(handle).getInfo<CL_KERNEL_FUNCTION_NAME>());
+    }
+    expect_names(t, names, {"same"}, "the kernels' names");
+  });
+}
+
+const Register differing_kernels_test{
+    {.name = "program.two_devices.differing_kernels",
+     .rule = "No object can be made of a kernel whose parameters differ between the devices."},
+    differing_kernels};
+
+void outsider(Test& t) {
+  const Pair pair(t);
+  const cl::Context context(pair.devices[0]);
+  cl_device_id other = pair.devices[1]();
+  const auto expect_invalid_device = [&](const char* call, auto make_call) {
+    t.subcase("call", call, [&] {
+      const cl::Program program(context, value_source());
+      t.expect_status(make_call(program), {CL_INVALID_DEVICE}, call);
+    });
+  };
+  expect_invalid_device("clBuildProgram", [&](const cl::Program& program) {
+    return pair.build_for(program, 1, nullptr);
+  });
+  expect_invalid_device("clCompileProgram", [&](const cl::Program& program) {
+    return clCompileProgram(program(), 1, &other, "", 0, nullptr, nullptr, nullptr, nullptr);
+  });
+  expect_invalid_device("clLinkProgram", [&](const cl::Program& program) {
+    check_call(try_compile(program, nullptr), "clCompileProgram");
+    cl_int status = status_not_written;
+    cl_program result =
+        clLinkProgram(context(), 1, &other, "", 1, &program(), nullptr, nullptr, &status);
+    return answer_of(result, status).status;
+  });
+  expect_invalid_device("clGetKernelWorkGroupInfo", [&](const cl::Program& program) {
+    check_call(try_build(program, nullptr), "clBuildProgram");
+    std::size_t size = 0;
+    return clGetKernelWorkGroupInfo(cl::Kernel(program, "report")(), other,
+                                    CL_KERNEL_WORK_GROUP_SIZE, sizeof size, &size, nullptr);
+  });
+}
+
+const Register outsider_test{
+    {.name = "program.two_devices.outside_the_context",
+     .rule = "A device that is not in the context is refused, even if its sibling is."},
+    outsider};
+
 }  // namespace
 }  // namespace utest::programs
