@@ -6,20 +6,16 @@
 namespace utest::layer {
 namespace {
 
-std::string without(const char* options, const std::string& option) {
-  std::string text = options == nullptr ? "" : options;
-  if (const auto start = text.find(option); start != std::string::npos) {
-    text.erase(start, option.size());
-  }
-  return text;
-}
-
-void drop_build_option(cl_icd_dispatch& table, const char* option) {
-  static const char* dropped = option;
+/// Makes clBuildProgram pass on `replacement` wherever it is given `option`.
+void replace_build_option(cl_icd_dispatch& table, const char* option, const char* replacement) {
+  static const std::string from = option;
+  static const std::string to = replacement;
   table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
                             const char* options, auto... rest) {
-    return driver.clBuildProgram(program, count, devices, without(options, dropped).c_str(),
-                                 rest...);
+    std::string text = options == nullptr ? "" : options;
+    const std::size_t start = text.find(from);
+    if (start != std::string::npos) options = text.replace(start, from.size(), to).c_str();
+    return driver.clBuildProgram(program, count, devices, options, rest...);
   };
 }
 
@@ -65,9 +61,11 @@ const RegisterFaults faults{
        };
      }},
     {"build_ignores_single_precision_constant", "program.option.single_precision_constant",
-     [](cl_icd_dispatch& table) { drop_build_option(table, "-cl-single-precision-constant"); }},
+     [](cl_icd_dispatch& table) {
+       replace_build_option(table, "-cl-single-precision-constant", "");
+     }},
     {"build_ignores_language_version", "program.macros.predefined.cl3_0",
-     [](cl_icd_dispatch& table) { drop_build_option(table, "-cl-std=CL3.0"); }},
+     [](cl_icd_dispatch& table) { replace_build_option(table, "CL3.0", "CL1.2"); }},
     {"failed_build_loses_callback", "program.callback.failed_build",
      [](cl_icd_dispatch& table) {
        table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,

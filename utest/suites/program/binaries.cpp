@@ -85,18 +85,24 @@ void executable(Test& t) {
     build(t, copy, options);
     expect_executable(t, t.device(), binary_of(copy), options, 21);
   });
-  t.subcase("binary", "built_twice", [&] {
-    const cl::Program copy = loaded(t.device(), binary);
-    build(t, copy, options);
-    build(t, copy, options);
-    expect_report(t, copy, {21});
-  });
 }
 
 const Register executable_test{
     {.name = "program.binary.executable",
      .rule = "An executable's binary can be loaded and built, with its options or with NULL."},
     executable};
+
+void built_twice(Test& t) {
+  const cl::Program copy = loaded(t.device(), binary_of(shared_executable(t)));
+  build(t, copy, nullptr);
+  build(t, copy, nullptr);
+  expect_report(t, copy, {default_value});
+}
+
+const Register built_twice_test{
+    {.name = "program.rebuild.from_binary",
+     .rule = "A program from a binary can be built again while it has no kernel objects."},
+    built_twice};
 
 void linkable(Test& t) {
   const cl::Program caller = compiled(t, caller_source);

@@ -197,10 +197,9 @@ void specialize(Test& t, const ConstantType& row) {
     expect_built_with(program, {row.given[0], row.defaults[1]});
   });
   t.subcase("set", "none", [&] { expect_built_with(created_from(t, words), row.defaults); });
-  t.subcase("set", "between_builds", [&] {
+  t.subcase("set", "both", [&] {
     const cl::Program program = created_from(t, words);
     set(program, second_id, row.given[1]);
-    expect_built_with(program, {row.defaults[0], row.given[1]});
     set(program, first_id, row.given[0]);
     expect_built_with(program, row.given);
   });
@@ -212,6 +211,26 @@ const Register specialize_tests{
      .needs = {needs::opencl(2, 2), needs::little_endian()}},
     constant_types,
     specialize};
+
+void specialize_again(Test& t) {
+  const cl::Program program =
+      created_from(t, spirv::storing_module(target_of(t), {}, {{1, first_id}, {2, second_id}}));
+  const auto set_and_build = [&](std::uint32_t id, cl_int value) {
+    check_call(clSetProgramSpecializationConstant(program(), id, sizeof value, &value),
+               "clSetProgramSpecializationConstant");
+    build(t, program, nullptr);
+  };
+  set_and_build(second_id, 20);
+  expect_report(t, program, {1, 20});
+  set_and_build(first_id, 10);
+  expect_report(t, program, {10, 20});
+}
+
+const Register specialize_again_test{
+    {.name = "program.il.constant.between_builds",
+     .rule = "A constant's value holds for every later build, until it is set again.",
+     .needs = {needs::opencl(2, 2)}},
+    specialize_again};
 
 struct CreateWithIl : Call {
   using Call::Call;
