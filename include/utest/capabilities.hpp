@@ -69,6 +69,9 @@ namespace needs {
 Requirement extension(const std::string& name);
 Requirement c_feature(const std::string& name);
 Requirement opencl(int major, int minor);
+/// For a rule that this version lifted.
+Requirement platform_before(int major, int minor);
+Requirement device_before(int major, int minor);
 Requirement compiler();
 Requirement images();
 Requirement out_of_order_queue();

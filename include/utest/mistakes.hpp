@@ -16,6 +16,26 @@ struct Answer {
   bool has_result = false;  ///< The call gave a handle, a pointer or an event.
 };
 
+/// Takes over what a creating call returned, and says how the call went.
+template <class Wrapper>
+Answer answer_of(typename Wrapper::cl_type handle, cl_int status) {
+  const Wrapper owner(status == CL_SUCCESS ? handle : nullptr);
+  return {.status = status, .has_result = handle != nullptr};
+}
+
+/// Takes over what a creating call returned. Throws unless it made an object.
+template <class Wrapper>
+Wrapper created(typename Wrapper::cl_type handle, cl_int status, const char* call) {
+  check_call(status, call);
+  if (handle == nullptr) throw Failure({.subject = std::string(call) + " returns an object"});
+  return Wrapper(handle);
+}
+
+/// No version or extension gives this number to a query, a property or a mode.
+inline constexpr cl_uint unassigned_name = 0x7FFF'0001;
+/// Nor is this a device type, a queue property or a memory flag.
+inline constexpr cl_bitfield unassigned_bit = cl_bitfield{1} << 50;
+
 /// One entry point. A subclass's constructor makes valid arguments, as members for a mistake to
 /// change, and its destructor releases them.
 class Call {

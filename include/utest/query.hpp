@@ -53,4 +53,20 @@ std::string query_text(Test& t, const Query& query, Location where = Location::h
 bool expect_refused(Test& t, const Query& query, const std::vector<cl_int>& allowed,
                     Location where = Location::here());
 
+// Plain questions, for a test whose subject is something else.
+
+template <class T>
+T device_value(cl_device_id device, cl_device_info name) {
+  T value{};
+  check_call(clGetDeviceInfo(device, name, sizeof value, &value, nullptr), "clGetDeviceInfo");
+  return value;
+}
+template <class T>
+T device_value(Test& t, cl_device_info name) {
+  return device_value<T>(t.device().id(), name);
+}
+Bytes device_bytes(cl_device_id device, cl_device_info name);
+std::string device_text(cl_device_id device, cl_device_info name);
+std::string platform_text(cl_platform_id platform, cl_platform_info name);
+
 }  // namespace utest

@@ -34,6 +34,12 @@ class Test {
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] Level level() const;
+  /// How much to try. The exhaustive level tries as much as the full one.
+  template <class T>
+  [[nodiscard]] T by_level(T minimal, T quick, T full) const {
+    if (level() == Level::minimal) return minimal;
+    return level() == Level::quick ? quick : full;
+  }
   [[nodiscard]] Device& device() const;
   [[nodiscard]] const Capabilities& capabilities() const { return device().capabilities(); }
   [[nodiscard]] const cl::Context& context() const { return device().context(); }

@@ -9,8 +9,11 @@
 
 namespace utest {
 
+/// For destructors: waits until no command of the queue can touch the host's memory any more.
+void drain(cl_command_queue queue);
+
 /// A user event that opens at the latest when it goes, since an unset one hangs clFinish.
-/// Declare it after the memory that the held commands use.
+/// While it holds a command, releasing any object but an event is undefined, so declare it last.
 class Gate {
  public:
   /// If given, `queue` is finished when the gate goes.

@@ -42,6 +42,18 @@ Requirement opencl(int major, int minor) {
           }};
 }
 
+Requirement platform_before(int major, int minor) {
+  const Version version{major, minor};
+  return {fmt::format("a platform older than OpenCL {}.{}", major, minor),
+          [=](const Capabilities& device) { return device.platform_version < version; }};
+}
+
+Requirement device_before(int major, int minor) {
+  const Version version{major, minor};
+  return {fmt::format("a device older than OpenCL {}.{}", major, minor),
+          [=](const Capabilities& device) { return device.version < version; }};
+}
+
 Requirement compiler() {
   return {"an online compiler", &Capabilities::compiler};
 }

@@ -27,6 +27,18 @@ void require_form(bool holds, const std::string& claim, std::vector<NamedValue> 
       {.subject = claim, .inputs = std::move(values), .file = where.file, .line = where.line});
 }
 
+Bytes answer_to(const Query& query, const char* call) {
+  std::size_t size = 0;
+  check_call(query.ask(0, nullptr, &size), call);
+  Bytes bytes(size);
+  if (size != 0) check_call(query.ask(size, bytes.data(), nullptr), call);
+  return bytes;
+}
+
+std::string as_text(const Bytes& bytes) {
+  return {bytes.begin(), std::ranges::find(bytes, 0)};
+}
+
 }  // namespace
 
 Bytes query_bytes(Test& t, const Query& query, std::size_t element_size, bool is_single,
@@ -70,6 +82,18 @@ bool expect_refused(Test& t, const Query& query, const std::vector<cl_int>& allo
                     Location where) {
   HostBytes room(1024, poison_patterns[0]);
   return t.expect_status(query.ask(room.size(), room.data(), nullptr), allowed, query.call, where);
+}
+
+Bytes device_bytes(cl_device_id device, cl_device_info name) {
+  return answer_to(UTEST_QUERY(clGetDeviceInfo, device, name), "clGetDeviceInfo");
+}
+
+std::string device_text(cl_device_id device, cl_device_info name) {
+  return as_text(device_bytes(device, name));
+}
+
+std::string platform_text(cl_platform_id platform, cl_platform_info name) {
+  return as_text(answer_to(UTEST_QUERY(clGetPlatformInfo, platform, name), "clGetPlatformInfo"));
 }
 
 }  // namespace utest

@@ -6,12 +6,19 @@
 
 namespace utest {
 
+void drain(cl_command_queue queue) {
+  // A faulty clFinish may wait only if something is yet to be flushed.
+  cl::Event marker;
+  if (clEnqueueMarker(queue, &marker()) != CL_SUCCESS) marker() = nullptr;
+  clFinish(queue);
+}
+
 Gate::Gate(const cl::Context& context, cl::CommandQueue queue)
     : event_(context), queue_(std::move(queue)) {}
 
 Gate::~Gate() {
   if (!is_open_) clSetUserEventStatus(event_(), CL_COMPLETE);
-  if (queue_() != nullptr) clFinish(queue_());
+  if (queue_() != nullptr) drain(queue_());
 }
 
 void Gate::open(cl_int status) {

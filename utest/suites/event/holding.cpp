@@ -31,11 +31,8 @@ void for_each_order(Test& t, const std::function<void(const cl::CommandQueue&)>&
 Drain::~Drain() {
   for (cl_command_queue queue : queues_)
     clFlush(queue);
-  for (cl_command_queue queue : queues_) {
-    // A faulty clFinish may wait only if something is yet to be flushed.
-    clEnqueueMarkerWithWaitList(queue, 0, nullptr, nullptr);
-    clFinish(queue);
-  }
+  for (cl_command_queue queue : queues_)
+    drain(queue);
 }
 
 void Drain::tempt() const {

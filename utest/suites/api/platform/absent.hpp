@@ -2,7 +2,7 @@
 // What clGetDeviceInfo then answers is checked with each query.
 #pragma once
 
-#include "utest/suites/api/platform/features.hpp"
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/support.hpp"
 
 namespace utest::platform {

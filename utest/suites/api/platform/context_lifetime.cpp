@@ -2,7 +2,7 @@
 #include <any>
 #include <thread>
 
-#include "utest/suites/api/platform/features.hpp"
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/partition.hpp"
 #include "utest/waiting.hpp"
 

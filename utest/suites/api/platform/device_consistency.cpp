@@ -1,6 +1,6 @@
 // A device names a feature in up to three places: a query, an extension and a feature macro.
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/description.hpp"
-#include "utest/suites/api/platform/features.hpp"
 
 namespace utest::platform {
 namespace {

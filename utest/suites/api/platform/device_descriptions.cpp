@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdio>
 
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/description.hpp"
-#include "utest/suites/api/platform/features.hpp"
 
 // OpenCL 3.1 and cl_khr_spirv_queries are newer than some headers.
 #ifndef CL_DEVICE_SPIRV_CAPABILITIES

@@ -1,8 +1,8 @@
 // The queries of clGetDeviceInfo that give a boolean or a bit-field.
 #include <bit>
 
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/device_number.hpp"
-#include "utest/suites/api/platform/features.hpp"
 
 namespace utest::platform {
 namespace {

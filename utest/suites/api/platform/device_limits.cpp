@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/device_number.hpp"
-#include "utest/suites/api/platform/features.hpp"
 
 namespace utest::platform {
 namespace {

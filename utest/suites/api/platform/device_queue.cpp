@@ -1,6 +1,6 @@
 // On-device queues. Each test has a context of its own, since a context limits their number and
 // remembers the default one.
-#include "utest/suites/api/platform/features.hpp"
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/partition.hpp"
 #include "utest/suites/api/platform/queue_call.hpp"
 

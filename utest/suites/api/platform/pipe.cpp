@@ -1,7 +1,7 @@
 // Pipes, as the host sees them.
 #include <deque>
 
-#include "utest/suites/api/platform/features.hpp"
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/support.hpp"
 
 namespace utest::platform {

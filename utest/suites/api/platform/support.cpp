@@ -20,42 +20,6 @@ Parameter::operator std::string() const {
   return name;
 }
 
-void need(bool is_met, const std::string& what) {
-  if (!is_met) throw Skip("needs " + what);
-}
-
-Version version_of(Test& t) {
-  return std::min(t.capabilities().version, t.capabilities().platform_version);
-}
-
-namespace {
-
-Bytes answer_to(const Query& query, const char* call) {
-  std::size_t size = 0;
-  check_call(query.ask(0, nullptr, &size), call);
-  Bytes bytes(size);
-  if (size != 0) check_call(query.ask(size, bytes.data(), nullptr), call);
-  return bytes;
-}
-
-std::string as_text(const Bytes& bytes) {
-  return {bytes.begin(), std::ranges::find(bytes, 0)};
-}
-
-}  // namespace
-
-Bytes device_bytes(cl_device_id device, cl_device_info name) {
-  return answer_to(UTEST_QUERY(clGetDeviceInfo, device, name), "clGetDeviceInfo");
-}
-
-std::string device_text(cl_device_id device, cl_device_info name) {
-  return as_text(device_bytes(device, name));
-}
-
-std::string platform_text(cl_platform_id platform, cl_platform_info name) {
-  return as_text(answer_to(UTEST_QUERY(clGetPlatformInfo, platform, name), "clGetPlatformInfo"));
-}
-
 std::vector<cl_platform_id> all_platforms() {
   cl_uint count = 0;
   check_call(clGetPlatformIDs(0, nullptr, &count), "clGetPlatformIDs");

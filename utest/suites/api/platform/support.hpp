@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "utest/features.hpp"
 #include "utest/mistakes.hpp"
 #include "utest/query.hpp"
 #include "utest/test.hpp"
@@ -21,32 +22,6 @@ struct Parameter {
 };
 #define PARAMETER(macro) (::utest::platform::Parameter{macro, #macro})
 
-/// No version or extension gives this number to a query, a property or a mode.
-inline constexpr cl_uint unassigned_name = 0x7FFF'0001;
-/// Nor is this a device type, a queue property or a memory flag.
-inline constexpr cl_bitfield unassigned_bit = cl_bitfield{1} << 50;
-
-/// Throws Skip, as an unmet requirement does, for what `Capabilities` does not know.
-void need(bool is_met, const std::string& what);
-
-/// The version whose rules the device must keep.
-Version version_of(Test& t);
-
-// Plain questions, for a test whose subject is something else.
-
-template <class T>
-T device_value(cl_device_id device, cl_device_info name) {
-  T value{};
-  check_call(clGetDeviceInfo(device, name, sizeof value, &value, nullptr), "clGetDeviceInfo");
-  return value;
-}
-template <class T>
-T device_value(Test& t, cl_device_info name) {
-  return device_value<T>(t.device().id(), name);
-}
-Bytes device_bytes(cl_device_id device, cl_device_info name);
-std::string device_text(cl_device_id device, cl_device_info name);
-std::string platform_text(cl_platform_id platform, cl_platform_info name);
 std::vector<cl_platform_id> all_platforms();
 /// Empty if the platform has no device of that type.
 std::vector<cl_device_id> devices_of_type(Test& t, cl_device_type type);
@@ -67,21 +42,6 @@ cl::Context new_context(Test& t, const std::vector<cl::Device>& devices);
 cl::Context new_context(Test& t);
 cl::CommandQueue new_queue(const cl::Context& context, cl_device_id device);
 cl::Sampler new_sampler(const cl::Context& context);
-
-/// Takes over what a creating call returned, and says how the call went.
-template <class Wrapper>
-Answer answer_of(typename Wrapper::cl_type handle, cl_int status) {
-  const Wrapper owner(status == CL_SUCCESS ? handle : nullptr);
-  return {.status = status, .has_result = handle != nullptr};
-}
-
-/// Takes over what a creating call returned. Throws unless it made an object.
-template <class Wrapper>
-Wrapper created(typename Wrapper::cl_type handle, cl_int status, const char* call) {
-  check_call(status, call);
-  if (handle == nullptr) throw Failure({.subject = std::string(call) + " returns an object"});
-  return Wrapper(handle);
-}
 
 // Checks
 

@@ -2,7 +2,7 @@
 // busy machine widens the bounds and changes no verdict.
 #include <thread>
 
-#include "utest/suites/api/platform/features.hpp"
+#include "utest/features.hpp"
 #include "utest/suites/api/platform/support.hpp"
 
 namespace utest::platform {

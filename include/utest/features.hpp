@@ -1,20 +1,29 @@
-// The optional features, each told from the one query that the specification names for it.
+// Optional features that are asked for only when a test needs them, so that a half-working driver
+// is not put to these queries at the start. Each is told from the one that the specification names.
 #pragma once
 
 #include "utest/test.hpp"
 
-namespace utest::platform {
+namespace utest {
 
 struct Feature {
   const char* name;  ///< Completes "needs …" and "needs a device without …".
   bool (*is_present)(Test&);
 };
 
+/// Throws Skip, as an unmet requirement does, for what `Capabilities` does not know.
+void need(bool is_met, const std::string& what);
+
+/// The version whose rules the device must keep.
+Version version_of(Test& t);
+
 /// Throws Skip unless the device has the feature.
 void need(Test& t, const Feature& feature);
 /// Throws Skip if the device has the feature.
 void need_absent(Test& t, const Feature& feature);
 
+/// "-cl-std=CL1.2"
+std::string language_option(Version version);
 /// The -cl-std option under which a device offers what OpenCL 2.0 added.
 std::string modern_language_option(Test& t);
 
@@ -42,4 +51,4 @@ extern const Feature program_initializers;
 extern const Feature timers;
 
 }  // namespace features
-}  // namespace utest::platform
+}  // namespace utest

@@ -1,8 +1,11 @@
-#include "utest/suites/api/platform/features.hpp"
+#include <fmt/format.h>
 
-#include "utest/suites/api/platform/support.hpp"
+#include <algorithm>
 
-namespace utest::platform {
+#include "utest/features.hpp"
+#include "utest/query.hpp"
+
+namespace utest {
 namespace {
 
 /// For a feature that was required from version `since` until OpenCL 3.0 made it optional.
@@ -32,6 +35,18 @@ bool has_timers(Test& t) {
 }
 
 }  // namespace
+
+void need(bool is_met, const std::string& what) {
+  if (!is_met) throw Skip("needs " + what);
+}
+
+Version version_of(Test& t) {
+  return std::min(t.capabilities().version, t.capabilities().platform_version);
+}
+
+std::string language_option(Version version) {
+  return fmt::format("-cl-std=CL{}.{}", version.major, version.minor);
+}
 
 void need(Test& t, const Feature& feature) {
   need(feature.is_present(t), feature.name);
@@ -132,4 +147,4 @@ constinit const Feature program_initializers{
 constinit const Feature timers{"device and host timer synchronization", has_timers};
 
 }  // namespace features
-}  // namespace utest::platform
+}  // namespace utest
