@@ -60,6 +60,7 @@ cl_int free_nothing(const Use& use) {
 
 struct SvmCommand {
   std::string name;
+  const char* function;
   cl_command_type type;
   cl_int (*enqueue)(const Use&);
   cl_int (*before)(const Use&) = nullptr;
@@ -69,34 +70,50 @@ struct SvmCommand {
 };
 
 const SvmCommand copy_command{.name = "copy",
+                              .function = "clEnqueueSVMMemcpy",
                               .type = CL_COMMAND_SVM_MEMCPY,
                               .enqueue = [](const Use& use) { return copy(use, half); }};
-const SvmCommand map_command{
-    .name = "map", .type = CL_COMMAND_SVM_MAP, .enqueue = map, .after = unmap};
+const SvmCommand map_command{.name = "map",
+                             .function = "clEnqueueSVMMap",
+                             .type = CL_COMMAND_SVM_MAP,
+                             .enqueue = map,
+                             .after = unmap};
 
 const std::vector<SvmCommand> commands{
     copy_command,
     map_command,
-    {.name = "unmap", .type = CL_COMMAND_SVM_UNMAP, .enqueue = unmap, .before = map},
+    {.name = "unmap",
+     .function = "clEnqueueSVMUnmap",
+     .type = CL_COMMAND_SVM_UNMAP,
+     .enqueue = unmap,
+     .before = map},
     {.name = "fill",
+     .function = "clEnqueueSVMMemFill",
      .type = CL_COMMAND_SVM_MEMFILL,
      .enqueue = [](const Use& use) { return fill(use, half); }},
     {.name = "migrate",
+     .function = "clEnqueueSVMMigrateMem",
      .type = CL_COMMAND_SVM_MIGRATE_MEM,
      .enqueue = migrate,
      .type_since = {3, 0},
      .needs = {needs::opencl(2, 1)}},
-    {.name = "free", .type = CL_COMMAND_SVM_FREE, .enqueue = free_memory},
+    {.name = "free",
+     .function = "clEnqueueSVMFree",
+     .type = CL_COMMAND_SVM_FREE,
+     .enqueue = free_memory},
     // No error is listed for these three.
     {.name = "empty_copy",
+     .function = "clEnqueueSVMMemcpy",
      .type = CL_COMMAND_SVM_MEMCPY,
      .enqueue = [](const Use& use) { return copy(use, 0); },
      .needs = {needs::opencl(2, 1)}},
     {.name = "empty_fill",
+     .function = "clEnqueueSVMMemFill",
      .type = CL_COMMAND_SVM_MEMFILL,
      .enqueue = [](const Use& use) { return fill(use, 0); },
      .needs = {needs::opencl(2, 1)}},
     {.name = "empty_free",
+     .function = "clEnqueueSVMFree",
      .type = CL_COMMAND_SVM_FREE,
      .enqueue = free_nothing,
      .needs = {needs::opencl(2, 1)}},
@@ -129,7 +146,7 @@ void hold_command(Test& t, const SvmCommand& command, const Sharing& sharing, bo
   held.wait_count = wait_list.size();
   held.wait_list = wait_list.data();
   held.event = has_event ? &event() : nullptr;
-  if (!t.expect_status(command.enqueue(held), {CL_SUCCESS}, "the command")) return;
+  if (!t.expect_status(command.enqueue(held), {CL_SUCCESS}, command.function)) return;
   wait_list = {};
   // In an in-order queue, a marker shows how far the command before it is.
   if (!has_event) t.queue().enqueueMarkerWithWaitList(nullptr, &event);
@@ -177,7 +194,7 @@ void blocking_waits(Test& t, const SvmCommand& command) {
       held.is_blocking = CL_TRUE;
       held.wait_count = 1;
       held.wait_list = gate.list();
-      check_call(command.enqueue(held), "the command");
+      check_call(command.enqueue(held), command.function);
       t.expect(is_open, "a blocking call returns only after its wait list has completed");
       if (command.after != nullptr) check_call(command.after(plain), "the command after");
     });
@@ -201,7 +218,7 @@ void blocking_after_failure(Test& t, const SvmCommand& command) {
                                          .is_blocking = CL_TRUE,
                                          .wait_count = 1,
                                          .wait_list = gate.list()});
-  t.expect_status(status, {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}, "the blocking call");
+  t.expect_status(status, {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}, command.function);
 }
 
 const Register failure_tests{

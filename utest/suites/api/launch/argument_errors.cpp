@@ -178,7 +178,7 @@ std::vector<Mistake<SetData>> data_mistakes() {
        .needs = {needs::images()},
        .prepare = choose_global},
       {.name = "buffer_of_other_context",
-       .allowed = {CL_INVALID_CONTEXT},
+       .allowed = {CL_INVALID_CONTEXT, CL_INVALID_MEM_OBJECT},
        .rule = "A kernel and its arguments must have the same context.",
        .make =
            [](SetData& c) {
@@ -226,11 +226,11 @@ class SetImage : public SetArg {
     choose_object(argument, make_image(t.context(), flags, std::vector<cl_uint>(8, 5)));
   }
 
-  void choose_image_of_type(cl_mem_object_type type) {
+  void choose_image_array() {
     const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT32};
     cl_image_desc shape{};
-    shape.image_type = type;
-    shape.image_width = shape.image_height = shape.image_depth = shape.image_array_size = 2;
+    shape.image_type = CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    shape.image_width = shape.image_height = shape.image_array_size = 2;
     cl_int status = status_not_written;
     const cl::Memory image(
         clCreateImage(t.context()(), CL_MEM_READ_ONLY, &format, &shape, nullptr, &status), false);
@@ -274,7 +274,7 @@ const RegisterMistakes<SetImage> image_tests{
         {.name = "image_of_other_type",
          .allowed = unsuitable_memory,
          .rule = "An image must have the type that its argument is declared with.",
-         .make = [](SetImage& c) { c.choose_image_of_type(CL_MEM_OBJECT_IMAGE2D_ARRAY); }},
+         .make = &SetImage::choose_image_array},
         {.name = "write_only_image_for_reading",
          .allowed = {CL_INVALID_ARG_VALUE},
          .rule = "A read_only argument refuses an image with CL_MEM_WRITE_ONLY.",

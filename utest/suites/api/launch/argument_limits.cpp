@@ -170,12 +170,14 @@ void largest_parameters(Test& t) {
   const std::size_t bytes =
       std::min(device_value<std::size_t>(t, CL_DEVICE_MAX_PARAMETER_SIZE), most_tried);
   const Words words = t.random().integers<cl_uint>((bytes - handle_size) / sizeof(cl_uint));
-  const std::string text = fmt::format(
-      "typedef struct {{ uint words[{0}]; }} block;\n"
-      "kernel void large(global uint *out, block b) {{\n"
-      "  for (uint i = 0; i < {0}; ++i) out[i] = b.words[i];\n"
-      "}}\n",
+  std::string text = fmt::format(
+      "typedef struct {{ uint words[{}]; }} block;\n"
+      "kernel void large(global uint *out, block b) {{\n",
       words.size());
+  // A loop would need a private copy of the struct, for which there may be no room.
+  for (std::size_t i = 0; i < words.size(); ++i)
+    text += fmt::format("  out[{0}] = b.words[{0}];\n", i);
+  text += "}\n";
   const cl::Kernel kernel(t.device().build_anew({.name = t.name(), .text = text}), "large");
   check_call(clSetKernelArg(kernel(), 1, words.size() * sizeof(cl_uint), words.data()),
              "clSetKernelArg");

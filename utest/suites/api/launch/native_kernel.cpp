@@ -137,9 +137,14 @@ void buffers_become_pointers(Test& t, const std::string& variant) {
   SumArguments arguments{.a = a_buffer(), .addend = 1000, .out = out(), .b = b_buffer()};
   std::array<cl_mem, 3> buffers{out(), b_buffer(), a_buffer()};
   std::array<const void*, 3> places{&arguments.out, &arguments.b, &arguments.a};
-  check_call(clEnqueueNativeKernel(t.queue()(), add_buffers, &arguments, sizeof arguments, 3,
-                                   buffers.data(), places.data(), 0, nullptr, nullptr),
-             "clEnqueueNativeKernel");
+  const cl_int status =
+      clEnqueueNativeKernel(t.queue()(), add_buffers, &arguments, sizeof arguments, 3,
+                            buffers.data(), places.data(), 0, nullptr, nullptr);
+  // The description of mem_list allows NULL, but the list of errors does not exempt it.
+  std::vector<cl_int> allowed{CL_SUCCESS};
+  if (b_buffer() == nullptr) allowed.push_back(CL_INVALID_MEM_OBJECT);
+  t.expect_status(status, allowed, "clEnqueueNativeKernel");
+  if (status != CL_SUCCESS) return;
   t.expect(arguments.a == a_buffer() && arguments.b == b_buffer() && arguments.out == out(),
            "the handles are replaced in the copy only");
   if (variant == "released") a_buffer = b_buffer = cl::Buffer();
@@ -150,12 +155,13 @@ void buffers_become_pointers(Test& t, const std::string& variant) {
   Words expected;
   for (std::size_t i = 0; i < word_count; ++i)
     expected.push_back(a[i] + 3 * b[i] + arguments.addend);
-  t.expect_equal(sums, expected, {"the sums"});
+  // With wrong pointers, the function may have written anywhere.
+  if (!t.expect_equal(sums, expected, {"the sums"})) t.retire_worker();
 }
 
 const Register buffer_tests{
     {.name = "api.native_kernel.buffers",
-     .rule = "Each listed buffer, which may be NULL, is replaced by a pointer to its memory."},
+     .rule = "Each listed buffer is replaced by a pointer to its memory."},
     std::vector<std::string>{"plain", "sub_buffer", "one_buffer_twice", "null_buffer", "released"},
     buffers_become_pointers};
 

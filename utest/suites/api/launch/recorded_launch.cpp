@@ -99,16 +99,17 @@ cl_int RecordedLaunch::enqueue(const cl_event* awaited) {
   return status;
 }
 
-bool RecordedLaunch::expect_valid_choice(const Sizes& local) {
+void RecordedLaunch::expect_valid_choice(const Sizes& local) {
   const std::vector<NamedValue> chosen{
       {"local size", Value::of(fmt::format("{}", fmt::join(local, "x")))}};
-  if (!t_.expect(fits(t_, local, t_.device().work_group_limit(kernel_)),
-                 "the chosen local size is within the limits", chosen)) {
-    return false;
-  }
-  const auto divides = [](std::size_t part, std::size_t whole) { return whole % part == 0; };
-  return may_be_non_uniform || t_.expect(std::ranges::equal(local, global_, divides),
-                                         "the chosen local size divides the global size", chosen);
+  t_.expect(fits(t_, local, t_.device().work_group_limit(kernel_)),
+            "the chosen local size is within the kernel's and the device's limits", chosen);
+  if (may_be_non_uniform) return;
+  const auto divides = [](std::size_t part, std::size_t whole) {
+    return part != 0 && whole % part == 0;
+  };
+  t_.expect(std::ranges::equal(local, global_, divides),
+            "the chosen local size divides the global size", chosen);
 }
 
 std::optional<Sizes> RecordedLaunch::expect_ids() {
@@ -141,7 +142,8 @@ std::optional<Sizes> RecordedLaunch::expect_ids() {
   if (shape_.local.empty()) {
     for (std::size_t d = 0; d < shape_.global.size(); ++d)
       local[d] = plane(enqueued_size_plane + d).front();
-    if (!expect_valid_choice(local)) return std::nullopt;
+    expect_valid_choice(local);
+    if (std::ranges::count(local, 0U) != 0) return std::nullopt;
   }
 
   expected.assign(items_, shape_.global.size());

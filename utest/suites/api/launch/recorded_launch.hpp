@@ -39,7 +39,7 @@ class RecordedLaunch {
   bool may_be_non_uniform = false;
 
  private:
-  bool expect_valid_choice(const Sizes& local);
+  void expect_valid_choice(const Sizes& local);
 
   Test& t_;
   cl::Kernel kernel_;

@@ -67,7 +67,7 @@ cl::Sampler make_sampler(const cl::Context& context, cl_addressing_mode addressi
 }
 
 cl_uint expect_event_rules(Test& t, cl_command_type type, const Enqueue& enqueue_command) {
-  check_call(enqueue_command(0, nullptr, nullptr), "the command without an event");
+  check_call(enqueue_command(0, nullptr, nullptr), "enqueuing without an event");
   t.queue().finish();
   cl_uint runs = 1;
 
@@ -77,7 +77,7 @@ cl_uint expect_event_rules(Test& t, cl_command_type type, const Enqueue& enqueue
     std::array<cl_event, 2> wait_list{early.event()(), late.event()()};
     if (is_first_late) std::swap(wait_list[0], wait_list[1]);
     cl::Event event;
-    check_call(enqueue_command(2, wait_list.data(), &event()), "the command with an event");
+    check_call(enqueue_command(2, wait_list.data(), &event()), "enqueuing with an event");
     wait_list = {};
     ++runs;
 
