@@ -71,13 +71,15 @@ const Register free_null_test{
 void freed_memory_returns(Test& t, const std::string& how) {
   require_sharing(t.device(), coarse);
   const auto allocate = [&](std::size_t size) { return clSVMAlloc(t.context()(), 0, size, 0); };
-  std::size_t size = std::min<std::uint64_t>(
-      {t.capabilities().max_allocation, std::uint64_t{8} << 30, SIZE_MAX / 8});
+  std::size_t size =
+      std::clamp<std::uint64_t>(t.capabilities().max_allocation, 1,
+                                std::min<std::uint64_t>(std::uint64_t{8} << 30, SIZE_MAX / 8));
   void* pointer = allocate(size);
   while (pointer == nullptr && size > 1)
     pointer = allocate(size /= 2);
 
-  constexpr int rounds = 20'000;  // Of 8 GiB each, they exceed an address space of 47 bits.
+  // Enough to exceed an address space of 47 bits, if the allocations are large.
+  const int rounds = std::min<std::uint64_t>((std::uint64_t{1} << 47) / size, 1 << 17);
   std::set<std::uintptr_t> earlier;
   for (int round = 0;; ++round) {
     if (!t.expect(pointer != nullptr, "an allocation succeeds when all before it were freed",

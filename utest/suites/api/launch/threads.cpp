@@ -40,7 +40,7 @@ void pipelines(Test& t, const std::string& sharing) {
 
   on_threads([&](cl_uint thread) {
     const cl::CommandQueue& queue = queues[thread];
-    const Gate finisher(context, queue);
+    const Gate finisher(context, queue);  // Ends the transfers, even after an error.
     const cl::Kernel kernel(program, "advance");
     const cl::Buffer state(context, CL_MEM_READ_WRITE, bytes);
     const cl::Buffer copy(context, CL_MEM_READ_WRITE, bytes);
