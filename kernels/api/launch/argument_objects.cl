@@ -27,7 +27,7 @@ uint damage(local const uchar *area, uint size, uint label) {
   return wrong;
 }
 
-// `masks` are the alignments less one. As arguments, they keep the compiler from assuming the answer.
+// `masks` are the alignments less one. As arguments, they keep the compiler from folding the check.
 kernel void use_local_areas(global uint *out, uint4 sizes, uint4 masks, local uchar *a,
                             local uint16 *b, local ushort *c, local uint4 *d) {
   local uchar own[13];
