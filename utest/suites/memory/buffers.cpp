@@ -1,0 +1,127 @@
+#include "utest/suites/memory/buffers.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+#include "utest/waiting.hpp"
+
+namespace utest::buffers {
+
+void for_each_kind(Test& t, const std::function<void(const Kind&)>& body) {
+  for (const Kind& kind : kinds)
+    t.subcase("buffer", kind.name, [&] { body(kind); });
+}
+
+std::size_t by_level(const Test& t, std::size_t minimal, std::size_t quick, std::size_t full) {
+  if (t.level() == Level::minimal) return minimal;
+  return t.level() == Level::quick ? quick : full;
+}
+
+std::size_t up_to(Random& random, std::size_t most) {
+  return random.next() % (most + 1);
+}
+
+Bytes random_bytes(Random& random, std::size_t size) {
+  Bytes bytes(round_up(size, sizeof(std::uint64_t)));
+  for (std::size_t i = 0; i < size; i += sizeof(std::uint64_t)) {
+    const std::uint64_t word = random.next();
+    std::memcpy(&bytes[i], &word, sizeof word);
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+std::string flags_text(cl_mem_flags flags) {
+  static constexpr std::pair<cl_mem_flags, const char*> names[] = {
+      {CL_MEM_READ_WRITE, "CL_MEM_READ_WRITE"},
+      {CL_MEM_WRITE_ONLY, "CL_MEM_WRITE_ONLY"},
+      {CL_MEM_READ_ONLY, "CL_MEM_READ_ONLY"},
+      {CL_MEM_USE_HOST_PTR, "CL_MEM_USE_HOST_PTR"},
+      {CL_MEM_ALLOC_HOST_PTR, "CL_MEM_ALLOC_HOST_PTR"},
+      {CL_MEM_COPY_HOST_PTR, "CL_MEM_COPY_HOST_PTR"},
+      {CL_MEM_HOST_WRITE_ONLY, "CL_MEM_HOST_WRITE_ONLY"},
+      {CL_MEM_HOST_READ_ONLY, "CL_MEM_HOST_READ_ONLY"},
+      {CL_MEM_HOST_NO_ACCESS, "CL_MEM_HOST_NO_ACCESS"},
+  };
+  std::string text;
+  for (const auto& [flag, name] : names) {
+    if ((flags & flag) == 0) continue;
+    if (!text.empty()) text += '|';
+    text += name;
+  }
+  return text.empty() ? "0" : text;
+}
+
+cl_mem_flags with_inherited(cl_mem_flags own, cl_mem_flags parent) {
+  for (const cl_mem_flags group : {kernel_access_flags, storage_flags, host_access_flags}) {
+    if ((own & group) == 0) own |= parent & group;
+  }
+  return own;
+}
+
+std::size_t sub_buffer_alignment(const Test& t) {
+  t.device().rely_on(Ability::sub_buffer);
+  return std::max<std::size_t>(t.capabilities().base_address_alignment, 1);
+}
+
+cl::Buffer make_sub_buffer(const cl::Buffer& parent, std::size_t origin, std::size_t size,
+                           cl_mem_flags flags) {
+  const cl_buffer_region region{.origin = origin, .size = size};
+  cl_int status = status_not_written;
+  cl_mem made = clCreateSubBuffer(parent(), flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check_call(status, "clCreateSubBuffer");
+  return cl::Buffer(made);
+}
+
+void keep_for(const cl::Buffer& buffer, std::shared_ptr<HostBytes> memory) {
+  // If the callback is refused or lost, the memory only leaks; other tests report that fault.
+  void* owner = CallbackLog().user_data(0, [kept = std::move(memory)]() mutable { kept.reset(); });
+  clSetMemObjectDestructorCallback(buffer(), CallbackLog::on_object<cl_mem>, owner);
+}
+
+Bytes fetch(const cl::CommandQueue& queue, const cl::Buffer& buffer, cl_mem_flags flags,
+            std::size_t offset, std::size_t size) {
+  if ((flags & host_cannot_read) != 0) {
+    const cl::Buffer readable(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, size);
+    queue.enqueueCopyBuffer(buffer, readable, offset, 0, size);
+    return fetch(queue, readable, 0, 0, size);
+  }
+  const HostBytes content(size, poison_patterns[1]);
+  queue.enqueueReadBuffer(buffer, CL_TRUE, offset, size, content.data());
+  queue.finish();
+  return content.copy();
+}
+
+void store(const cl::CommandQueue& queue, const cl::Buffer& buffer, cl_mem_flags flags,
+           std::size_t offset, std::span<const std::uint8_t> content) {
+  if ((flags & host_cannot_write) != 0) {
+    const cl::Buffer writable(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, content.size());
+    store(queue, writable, 0, 0, content);
+    queue.enqueueCopyBuffer(writable, buffer, 0, offset, content.size());
+  } else {
+    queue.enqueueWriteBuffer(buffer, CL_TRUE, offset, content.size(), content.data());
+  }
+  queue.finish();
+}
+
+bool is_lack_of_memory(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+         status == CL_OUT_OF_HOST_MEMORY || status == CL_MAP_FAILURE;
+}
+
+std::shared_ptr<void> allocate_svm(Test& t, std::size_t size) {
+  t.require(needs::opencl(2, 0));
+  if (cl::Device(t.device().id(), true).getInfo<CL_DEVICE_SVM_CAPABILITIES>() == 0) {
+    throw Skip("needs shared virtual memory");
+  }
+  void* memory = clSVMAlloc(t.context()(), CL_MEM_READ_WRITE, size, 0);
+  if (memory == nullptr) throw cl::Error(CL_OUT_OF_RESOURCES, "clSVMAlloc");
+  return {memory, [context = t.context()](void* pointer) { clSVMFree(context(), pointer); }};
+}
+
+void pause_briefly() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+}
+
+}  // namespace utest::buffers

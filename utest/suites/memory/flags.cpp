@@ -1,0 +1,188 @@
+// Every legal combination of memory flags, on buffers and as their sub-buffers inherit it.
+#include <fmt/format.h>
+
+#include "utest/query.hpp"
+#include "utest/suites/memory/random_commands.hpp"
+
+namespace utest::buffers {
+namespace {
+
+struct Choice {
+  const char* name;
+  cl_mem_flags flags;
+};
+
+constexpr Choice storages[] = {
+    {"device", 0},
+    {"use_host_ptr", CL_MEM_USE_HOST_PTR},
+    {"alloc_host_ptr", CL_MEM_ALLOC_HOST_PTR},
+    {"copy_host_ptr", CL_MEM_COPY_HOST_PTR},
+    {"alloc_and_copy", CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR},
+};
+constexpr Choice host_accesses[] = {
+    {"any", 0},
+    {"read", CL_MEM_HOST_READ_ONLY},
+    {"write", CL_MEM_HOST_WRITE_ONLY},
+    {"none", CL_MEM_HOST_NO_ACCESS},
+};
+constexpr cl_mem_flags kernel_accesses[] = {0, CL_MEM_READ_WRITE, CL_MEM_READ_ONLY,
+                                            CL_MEM_WRITE_ONLY};
+
+void for_each_combination(Test& t, const Choice& storage,
+                          const std::function<void(cl_mem_flags)>& body) {
+  for (const Choice& host : host_accesses) {
+    t.subcase("host", host.name, [&] {
+      for (const cl_mem_flags kernel : kernel_accesses)
+        body(storage.flags | host.flags | kernel);
+    });
+  }
+}
+
+/// A sub-buffer may leave either access unsaid, repeat its parent's, or narrow it.
+std::vector<cl_mem_flags> legal_sub_buffer_flags(cl_mem_flags parent) {
+  const cl_mem_flags kernel_limit = parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+  const cl_mem_flags host_limit = parent & host_access_flags;
+  std::vector<cl_mem_flags> legal;
+  for (const cl_mem_flags kernel : kernel_accesses) {
+    if (kernel != 0 && kernel_limit != 0 && kernel != kernel_limit) continue;
+    for (const Choice& host : host_accesses) {
+      const bool is_other_direction = host.flags != 0 && host_limit != 0 &&
+                                      host.flags != host_limit &&
+                                      host.flags != CL_MEM_HOST_NO_ACCESS;
+      if (!is_other_direction) legal.push_back(kernel | host.flags);
+    }
+  }
+  return legal;
+}
+
+void expect_flags(Test& t, const View& view, const std::string& origin) {
+  auto flags =
+      query_value<cl_mem_flags>(t, UTEST_QUERY(clGetMemObjectInfo, view.handle(), CL_MEM_FLAGS));
+  // A driver may spell out the default.
+  if ((view.flags & kernel_access_flags) == 0) flags &= ~cl_mem_flags{CL_MEM_READ_WRITE};
+  const auto inputs = [&](std::size_t) {
+    return std::vector<NamedValue>{{"created", Value::of(origin)},
+                                   {"reported", Value::of(flags_text(flags))}};
+  };
+  t.expect_equal(flags, view.flags, {.name = "CL_MEM_FLAGS", .inputs = inputs});
+}
+
+void use_as_allowed(Scene& scene, const View& view, std::span<const Use> uses) {
+  const View& partner = scene.buffer(plain, 300);
+  for (const Use& use : uses) {
+    if ((view.flags & use.forbidden_by) == 0) use.apply(scene, view, partner);
+  }
+}
+
+void try_buffers(Test& t, const Choice& storage, bool with_properties) {
+  for_each_combination(t, storage, [&](cl_mem_flags flags) {
+    Scene scene(t);
+    const View& view = scene.buffer({.flags = flags, .with_properties = with_properties}, 509);
+    expect_flags(t, view, flags_text(flags));
+    if (!scene.expect_right()) return;
+    use_as_allowed(scene, view, uses_without_kernels());
+    scene.expect_right();
+  });
+}
+
+constexpr const char* buffer_rule =
+    "A buffer reports its flags and allows the host what they allow; copies and fills ignore them.";
+
+const Register buffer_flags{{.name = "memory.create_buffer.flags", .rule = buffer_rule},
+                            storages,
+                            [](Test& t, const Choice& storage) { try_buffers(t, storage, false); }};
+
+const Register buffer_flags_with_properties{
+    {.name = "memory.create_buffer_with_properties.flags",
+     .rule = buffer_rule,
+     .needs = {needs::opencl(3, 0)}},
+    storages,
+    [](Test& t, const Choice& storage) { try_buffers(t, storage, true); }};
+
+void try_inheritance(Test& t, const Choice& storage) {
+  const std::size_t origin = sub_buffer_alignment(t);
+  for_each_combination(t, storage, [&](cl_mem_flags parent_flags) {
+    Scene scene(t);
+    const View& parent = scene.buffer({.flags = parent_flags}, origin + 100);
+    for (const cl_mem_flags flags : legal_sub_buffer_flags(parent_flags)) {
+      expect_flags(
+          t, scene.sub_buffer(parent, origin, 50, flags),
+          fmt::format("{} in a parent with {}", flags_text(flags), flags_text(parent_flags)));
+    }
+    expect_flags(t, parent, flags_text(parent_flags) + ", and then got sub-buffers");
+  });
+}
+
+const Register inheritance{
+    {.name = "memory.create_sub_buffer.inherited_flags",
+     .rule = "A sub-buffer inherits its parent's storage flags, and the access of kernels and of "
+             "the host unless its own flags name them."},
+    storages,
+    try_inheritance};
+
+void try_sub_buffers(Test& t, const Choice& storage) {
+  const std::size_t origin = sub_buffer_alignment(t);
+  for_each_combination(t, storage, [&](cl_mem_flags parent_flags) {
+    std::vector<cl_mem_flags> choices = legal_sub_buffer_flags(parent_flags);
+    if (t.level() < Level::full) choices = {0, choices.back()};  // The widest and the narrowest.
+    for (const cl_mem_flags flags : choices) {
+      Scene scene(t);
+      const View& parent = scene.buffer({.flags = parent_flags}, origin + 600);
+      use_as_allowed(scene, scene.sub_buffer(parent, origin, 509, flags), uses_without_kernels());
+      if (!scene.expect_right()) return;
+    }
+  });
+}
+
+const Register sub_buffer_flags{
+    {.name = "memory.create_sub_buffer.flags",
+     .rule = "A sub-buffer allows the host what its flags allow; copies and fills ignore them."},
+    storages,
+    try_sub_buffers};
+
+void try_kernels(Test& t, const Choice& storage) {
+  for_each_combination(t, storage, [&](cl_mem_flags flags) {
+    Scene scene(t);
+    use_as_allowed(scene, scene.buffer({.flags = flags}, 509), uses_with_kernels());
+    use_as_allowed(scene, scene.buffer({.flags = flags, .is_sub_buffer = true}, 509),
+                   uses_with_kernels());
+    scene.expect_right();
+  });
+}
+
+const Register kernel_access{
+    {.name = "memory.kernel_access",
+     .rule = "A kernel may read and write a buffer or sub-buffer as its flags allow, and the bytes "
+             "that it does not write keep their values.",
+     .batch = kernel_batch},
+    storages,
+    try_kernels};
+
+void check_alignment(Test& t, const Choice& storage) {
+  const cl::Kernel kernel = t.kernel("memory/buffer_bytes.cl", "low_address_bits");
+  const auto alignment = static_cast<cl_uint>(largest_type_size(t.capabilities()));
+  Scene scene(t);
+  for (const std::size_t size : {129, 130, 200, 1000, 4097}) {
+    for (const bool is_sub_buffer : {false, true}) {
+      // The application answers for a pointer that it lends, but not for one that is copied.
+      const Kind kind{.flags = storage.flags,
+                      .misalignment = (storage.flags & CL_MEM_COPY_HOST_PTR) != 0 ? 1U : 0U,
+                      .is_sub_buffer = is_sub_buffer};
+      Buffer<cl_uint> bits = t.output<cl_uint>(1);
+      t.run(kernel, {1}, {scene.buffer(kind, size).handle, bits});
+      t.expect_equal(bits.read()[0] % alignment, 0,
+                     {fmt::format("the address of a {} modulo the size of the largest type",
+                                  is_sub_buffer ? "sub-buffer" : "buffer")});
+    }
+  }
+}
+
+const Register alignment{
+    {.name = "memory.kernel_alignment",
+     .rule = "A buffer may hold any built-in type, so a kernel finds it aligned for the largest.",
+     .batch = kernel_batch},
+    storages,
+    check_alignment};
+
+}  // namespace
+}  // namespace utest::buffers

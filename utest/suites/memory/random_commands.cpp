@@ -1,0 +1,239 @@
+#include "utest/suites/memory/random_commands.hpp"
+
+#include <algorithm>
+
+namespace utest::buffers {
+namespace {
+
+/// From 1 to `limit`, with the short and the longest more often than by chance.
+std::size_t random_size(Random& random, std::size_t limit) {
+  const std::size_t ceilings[] = {16, 300, limit, limit};
+  if (up_to(random, 7) == 0) return limit;
+  return 1 + up_to(random, std::min(limit, pick(random, ceilings)) - 1);
+}
+
+/// From 0 to `most`, with both ends more often than by chance.
+std::size_t random_offset(Random& random, std::size_t most) {
+  const std::size_t offsets[] = {0, most, up_to(random, most), up_to(random, most)};
+  return pick(random, offsets);
+}
+
+struct Stretch {
+  std::size_t offset;
+  std::size_t size;
+};
+
+Stretch random_stretch(Random& random, std::size_t room) {
+  const std::size_t size = random_size(random, room);
+  return {random_offset(random, room - size), size};
+}
+
+Triple random_region(Random& random, std::size_t room) {
+  const std::size_t slices = std::min(1 + up_to(random, 3), room);
+  const std::size_t rows = std::min(1 + up_to(random, 5), room / slices);
+  return {random_size(random, room / slices / rows), rows, slices};
+}
+
+Layout random_pitches(Random& random, const Triple& region, std::size_t room) {
+  Layout layout;
+  if (up_to(random, 3) != 0) layout.row_pitch = region[0] + up_to(random, 2 * region[0]);
+  if (up_to(random, 3) != 0) {
+    layout.slice_pitch = row_pitch_of(layout, region) * (region[1] + up_to(random, 2));
+  }
+  return end_of(layout, region) <= room ? layout : Layout{};
+}
+
+Layout placed(Random& random, const Layout& pitches, const Triple& region, std::size_t room) {
+  return shifted(pitches, region, random_offset(random, room - end_of(pitches, region)));
+}
+
+Layout random_layout(Random& random, const Triple& region, std::size_t room) {
+  return placed(random, random_pitches(random, region, room), region, room);
+}
+
+bool is_one_object(const View& a, const View& b) {
+  return a.handle() == b.handle();
+}
+
+/// One command may not use both a buffer and its sub-buffer, or two sub-buffers that overlap.
+bool may_combine(const View& a, const View& b) {
+  if (is_one_object(a, b) || a.owner != b.owner) return true;
+  if (a.parent == nullptr || b.parent == nullptr) return false;
+  return a.origin + a.size() <= b.origin || b.origin + b.size() <= a.origin;
+}
+
+void read(Scene& scene, const View& view, const View&) {
+  const auto [offset, size] = random_stretch(scene.random(), view.size());
+  scene.read(view, offset, size);
+}
+
+void write(Scene& scene, const View& view, const View&) {
+  const auto [offset, size] = random_stretch(scene.random(), view.size());
+  scene.write(view, offset, size);
+}
+
+void fill(Scene& scene, const View& view, const View&) {
+  Random& random = scene.random();
+  std::size_t pattern_size = std::size_t{1} << up_to(random, 6);
+  while (pattern_size > view.size() || view.start % pattern_size != 0)
+    pattern_size /= 2;
+  const auto [first, count] = random_stretch(random, view.size() / pattern_size);
+  scene.fill(view, random_bytes(random, pattern_size), first * pattern_size, count * pattern_size);
+}
+
+template <auto command>
+void transfer_rect(Scene& scene, const View& view, const View&) {
+  Random& random = scene.random();
+  const Triple region = random_region(random, view.size());
+  const Layout in_buffer = random_layout(random, region, view.size());
+  const Layout on_host = random_layout(random, region, 2 * view.size());
+  (scene.*command)(view, in_buffer, on_host, region);
+}
+
+void copy(Scene& scene, const View& source, const View& target) {
+  const std::size_t size = random_size(scene.random(), std::min(source.size(), target.size()));
+  const std::size_t from = random_offset(scene.random(), source.size() - size);
+  const std::size_t to = random_offset(scene.random(), target.size() - size);
+  if (is_one_object(source, target) && ranges_overlap(source.start + from, target.start + to, size))
+    return;
+  scene.copy(source, from, target, to, size);
+}
+
+void copy_rect(Scene& scene, const View& source, const View& target) {
+  Random& random = scene.random();
+  const std::size_t room = std::min(source.size(), target.size());
+  const Triple region = random_region(random, room);
+  const Layout pitches = random_pitches(random, region, room);
+  const Layout from = placed(random, pitches, region, source.size());
+  if (!is_one_object(source, target)) {
+    scene.copy_rect(source, from, target, random_layout(random, region, target.size()), region);
+    return;
+  }
+  const Layout to = placed(random, pitches, region, target.size());
+  if (!regions_overlap(shifted(from, region, source.start), shifted(to, region, target.start),
+                       region)) {
+    scene.copy_rect(source, from, target, to, region);
+  }
+}
+
+void launch(Scene& scene, const View& source, const View& target) {
+  const std::size_t size = random_size(scene.random(), std::min(source.size(), target.size()));
+  const std::size_t from = random_offset(scene.random(), source.size() - size);
+  const std::size_t to = random_offset(scene.random(), target.size() - size);
+  // Within one view the kernel works in place, since any other overlap would be a race.
+  scene.launch(source, from, target, &source == &target ? from : to, size);
+}
+
+template <auto command>
+void into_subject(Scene& scene, const View& subject, const View& partner) {
+  command(scene, partner, subject);
+}
+
+template <cl_map_flags flags>
+void map(Scene& scene, const View& view, const View&) {
+  const auto [offset, size] = random_stretch(scene.random(), view.size());
+  const Mapping mapping = scene.map(view, flags, offset, size);
+  scene.touch(mapping);
+  scene.unmap(mapping);
+}
+
+template <cl_mem_migration_flags flags>
+void migrate(Scene& scene, const View& view, const View&) {
+  scene.migrate({&view}, flags);
+}
+
+constexpr Use uses[] = {
+    {"read", read, host_cannot_read},
+    {"write", write, host_cannot_write},
+    {"fill", fill},
+    {"copy_from", copy},
+    {"copy_to", into_subject<copy>},
+    {"read_rect", transfer_rect<&Scene::read_rect>, host_cannot_read},
+    {"write_rect", transfer_rect<&Scene::write_rect>, host_cannot_write},
+    {"copy_rect_from", copy_rect},
+    {"copy_rect_to", into_subject<copy_rect>},
+    {"map_read", map<CL_MAP_READ>, host_cannot_read},
+    {"map_write", map<CL_MAP_WRITE>, host_cannot_write},
+    {"map_read_write", map<CL_MAP_READ | CL_MAP_WRITE>, host_access_flags},
+    {"map_invalidate", map<CL_MAP_WRITE_INVALIDATE_REGION>, host_cannot_write},
+    {"migrate_to_device", migrate<0>},
+    {"migrate_to_host", migrate<CL_MIGRATE_MEM_OBJECT_HOST>},
+    {"kernel_from", launch, CL_MEM_WRITE_ONLY, true},
+    {"kernel_to", into_subject<launch>, CL_MEM_READ_ONLY, true},
+};
+
+constexpr std::size_t kernel_use_count = std::ranges::count(uses, true, &Use::launches_kernel);
+
+/// Creates a sub-buffer, or releases any buffer.
+void change_buffers(Test& t, Scene& scene, std::vector<const View*>& views) {
+  Random& random = scene.random();
+  const View& view = *pick(random, views);
+  if (views.size() > 3 && up_to(random, 2) == 0) {
+    scene.release(view);
+    std::erase(views, &view);
+  } else if (view.parent == nullptr) {
+    const std::size_t alignment = sub_buffer_alignment(t);
+    const std::size_t origin = alignment * up_to(random, (view.size() - 1) / alignment);
+    views.push_back(&scene.sub_buffer(view, origin, random_size(random, view.size() - origin)));
+  }
+}
+
+std::optional<Finding> run_sequence(Test& t, Device& device, const SequencePlan& plan,
+                                    std::uint64_t seed, std::size_t length) {
+  Scene scene(t, device, plan.queues.front(), seed);
+  Random& random = scene.random();
+  std::vector<const View*> views = plan.make_buffers(scene);
+  for (std::size_t step = 0; step < length; ++step) {
+    if (plan.with_sub_buffers && (step < 4 || up_to(random, 5) == 0)) {
+      change_buffers(t, scene, views);
+      continue;
+    }
+    const cl::CommandQueue& queue = pick(random, plan.queues);
+    if (queue() != scene.queue()() && up_to(random, 1) == 0) scene.set_queue(queue);
+    scene.set_manner(pick(random, manners));
+    const View& subject = *pick(random, views);
+    const View& partner = *pick(random, views);
+    pick(random, plan.uses)
+        .apply(scene, subject, may_combine(subject, partner) ? partner : subject);
+  }
+  return scene.conclude();
+}
+
+}  // namespace
+
+std::span<const Use> all_uses() {
+  return uses;
+}
+
+std::span<const Use> uses_without_kernels() {
+  return all_uses().first(std::size(uses) - kernel_use_count);
+}
+
+std::span<const Use> uses_with_kernels() {
+  return all_uses().last(kernel_use_count);
+}
+
+std::size_t largest_type_size(const Capabilities& capabilities) {
+  const bool has_wide_types =
+      needs::int64().is_met(capabilities) || needs::fp64().is_met(capabilities);
+  return has_wide_types ? sizeof(cl_long16) : sizeof(cl_int16);
+}
+
+bool expect_random_sequence(Test& t, Device& device, const SequencePlan& plan, Location where) {
+  // Looking at the buffers between commands would bring all their copies up to date, and so hide
+  // faults. Only a sequence that has failed is run again, one command longer each time.
+  const std::uint64_t seed = t.random().next();
+  std::optional<Finding> fault = run_sequence(t, device, plan, seed, plan.length);
+  if (!fault) return true;
+  for (std::size_t length = 0; length <= plan.length; ++length) {
+    if (std::optional<Finding> first = run_sequence(t, device, plan, seed, length)) {
+      first->detail = "The sequence is right when it stops one step earlier. " + first->detail;
+      return t.record(std::move(first), 0, where);
+    }
+  }
+  fault->detail =
+      "The sequence was right when it ran again, so any command may be at fault. " + fault->detail;
+  return t.record(std::move(fault), 0, where);
+}
+
+}  // namespace utest::buffers

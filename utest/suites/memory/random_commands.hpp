@@ -1,0 +1,40 @@
+// Every way to use a buffer, with random arguments, alone or in a sequence.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "utest/suites/memory/scene.hpp"
+
+namespace utest::buffers {
+
+struct Use {
+  const char* name;
+  /// A command that takes two buffers has `partner` on its other side.
+  void (*apply)(Scene& scene, const View& subject, const View& partner);
+  cl_mem_flags forbidden_by = 0;  ///< Flags of the subject.
+  bool launches_kernel = false;
+};
+
+/// Those without kernels come first.
+std::span<const Use> all_uses();
+std::span<const Use> uses_without_kernels();
+std::span<const Use> uses_with_kernels();
+
+/// The largest pattern of a fill is the device's largest vector.
+std::size_t largest_type_size(const Capabilities& capabilities);
+
+struct SequencePlan {
+  std::function<std::vector<const View*>(Scene&)> make_buffers{};
+  std::span<const Use> uses{};
+  bool with_sub_buffers = false;  ///< They come and go on the way, as do their parents.
+  std::vector<cl::CommandQueue> queues{};
+  std::size_t length = 40;
+};
+
+/// Runs one random sequence. If it fails, the shortest start of it that fails is reported.
+bool expect_random_sequence(Test& t, Device& device, const SequencePlan& plan,
+                            Location where = Location::here());
+
+}  // namespace utest::buffers

@@ -1,0 +1,188 @@
+// The rectangular forms of read, write and copy.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "utest/suites/memory/scene.hpp"
+
+namespace utest::buffers {
+namespace {
+
+struct Pitches {
+  const char* name;
+  std::optional<std::size_t> spare_bytes{};  ///< After each row; without a value the pitch is 0.
+  std::optional<std::size_t> spare_rows{};   ///< After each slice; likewise.
+};
+
+constexpr Pitches pitch_styles[] = {
+    {.name = "default"},
+    {.name = "tight", .spare_bytes = 0, .spare_rows = 0},
+    {.name = "row", .spare_bytes = 7},
+    {.name = "slice", .spare_rows = 3},
+    {.name = "both", .spare_bytes = 4, .spare_rows = 2},
+};
+
+/// The bits of `dimensions` say in which of them the origin is not 0.
+Layout make_layout(Random& random, const Pitches& pitches, const Triple& region,
+                   std::size_t dimensions) {
+  Layout layout;
+  if (pitches.spare_bytes) layout.row_pitch = region[0] + *pitches.spare_bytes;
+  if (pitches.spare_rows) {
+    layout.slice_pitch = row_pitch_of(layout, region) * (region[1] + *pitches.spare_rows);
+  }
+  for (std::size_t i = 0; i < 3; ++i) {
+    if ((dimensions >> i & 1) != 0) layout.origin[i] = 1 + up_to(random, 1);
+  }
+  return layout;
+}
+
+/// Half of these buffers end with the region's last byte, without the rest of its row or slice.
+const View& buffer_around(Scene& scene, const Layout& layout, const Triple& region) {
+  const std::size_t bytes_after = 99 * up_to(scene.random(), 1);
+  return scene.buffer(pick(scene.random(), kinds), end_of(layout, region) + bytes_after);
+}
+
+struct RectCommand {
+  const char* name;
+  void (*enqueue)(Scene&, const Layout& from, const Layout& to, const Triple& region);
+};
+
+constexpr RectCommand rect_commands[] = {
+    {"read_buffer_rect",
+     [](Scene& scene, const Layout& from, const Layout& to, const Triple& region) {
+       scene.read_rect(buffer_around(scene, from, region), from, to, region);
+     }},
+    {"write_buffer_rect",
+     [](Scene& scene, const Layout& from, const Layout& to, const Triple& region) {
+       scene.write_rect(buffer_around(scene, to, region), to, from, region);
+     }},
+    {"copy_buffer_rect",
+     [](Scene& scene, const Layout& from, const Layout& to, const Triple& region) {
+       const View& source = buffer_around(scene, from, region);
+       scene.copy_rect(source, from, buffer_around(scene, to, region), to, region);
+     }},
+};
+
+/// Each dimension is 1 and more than 1, and the widths are odd and multiples of a word.
+constexpr Triple small_regions[] = {{1, 1, 1}, {13, 1, 1}, {1, 5, 1},  {1, 1, 4}, {7, 3, 1},
+                                    {5, 1, 3}, {1, 4, 2},  {11, 3, 4}, {16, 2, 3}};
+
+void try_layouts(Test& t, const RectCommand& command, const Pitches& source,
+                 const Pitches& target) {
+  // A bit for each dimension of either origin. The full level tries all 64 combinations.
+  const std::size_t origin_count = by_level(t, 1, 3, 64);
+  std::size_t origins = up_to(t.random(), 63);
+  for (const Triple& region : small_regions) {
+    for (std::size_t i = 0; i < origin_count; ++i) {
+      origins = (origins + 27) % 64;
+      Scene scene(t);
+      const Layout from = make_layout(scene.random(), source, region, origins % 8);
+      const Layout to = make_layout(scene.random(), target, region, origins / 8);
+      command.enqueue(scene, from, to, region);
+      if (!scene.expect_right()) return;
+    }
+  }
+}
+
+void try_pitches(Test& t, const RectCommand& command) {
+  for (const Pitches& source : pitch_styles) {
+    for (const Pitches& target : pitch_styles) {
+      t.subcase("pitches", fmt::format("{}_to_{}", source.name, target.name),
+                [&] { try_layouts(t, command, source, target); });
+    }
+  }
+}
+
+/// At the quick level and above, each dimension in turn passes what 16 bits can count.
+void try_long_regions(Test& t, const RectCommand& command) {
+  const std::size_t length = by_level(t, 300, 65'539, 140'001);
+  const std::pair<const char*, Triple> regions[] = {
+      {"wide", {length, 2, 2}}, {"tall", {3, length, 1}}, {"deep", {2, 1, length}}};
+  for (const auto& [name, shape] : regions) {
+    const Triple region = shape;
+    t.subcase("region", name, [&] {
+      Scene scene(t);
+      const Pitches source{.name = "", .spare_bytes = 1, .spare_rows = 1};
+      const Pitches target{.name = "", .spare_bytes = 2};
+      const Layout from = make_layout(scene.random(), source, region, 0b011);
+      const Layout to = make_layout(scene.random(), target, region, 0b001);
+      command.enqueue(scene, from, to, region);
+      scene.expect_right();
+    });
+  }
+}
+
+const RegisterLater rect_tests{[] {
+  for (const RectCommand& command : rect_commands) {
+    register_test({.name = fmt::format("memory.{}.pitches", command.name),
+                   .rule = "Each side's origin and pitches, given or default, place the region's "
+                           "rows, and no byte between them changes."},
+                  [&command](Test& t) { try_pitches(t, command); });
+    register_test(
+        {.name = fmt::format("memory.{}.long_regions", command.name),
+         .rule = "Only the buffer's size limits the width, height and depth of a region."},
+        [&command](Test& t) { try_long_regions(t, command); });
+  }
+}};
+
+// Copies within one buffer, which has this grid.
+
+constexpr Layout grid{.row_pitch = 6, .slice_pitch = 24};
+constexpr std::size_t grid_size = 8 * grid.slice_pitch;
+constexpr Triple grid_regions[] = {{2, 2, 2}, {3, 4, 2}, {6, 2, 3}, {4, 3, 1}, {1, 1, 3}};
+
+using PlacementCheck = std::function<bool(const Layout& from, const Layout& to, const Triple&)>;
+
+/// Puts the target at every distance from the source, forwards and backwards, until they are apart.
+void try_placements(Test& t, bool overlapping, const PlacementCheck& is_right) {
+  const auto try_region = [&](const Triple& region) {
+    const std::size_t reach = end_of(grid, region);
+    for (std::size_t distance = 0; distance <= reach; ++distance) {
+      const std::size_t start = up_to(t.random(), grid_size - reach - distance);
+      const Layout low = shifted(grid, region, start);
+      const Layout high = shifted(grid, region, start + distance);
+      if (regions_overlap(low, high, region) != overlapping) continue;
+      if (!is_right(low, high, region) || !is_right(high, low, region)) return;
+    }
+  };
+  for (const Triple& region : grid_regions)
+    t.subcase("region", fmt::format("{}", fmt::join(region, "x")), [&] { try_region(region); });
+}
+
+void copy_interleaved(Test& t, const Kind& kind) {
+  try_placements(t, false, [&](const Layout& from, const Layout& to, const Triple& region) {
+    Scene scene(t);
+    const View& view = scene.buffer(kind, grid_size);
+    scene.copy_rect(view, from, view, to, region);
+    return scene.expect_right();
+  });
+}
+
+const Register interleaved{
+    {.name = "memory.copy_buffer_rect.interleaved",
+     .rule = "Regions of one buffer whose rows or slices interleave without a common byte do not "
+             "overlap, so either may be copied to the other."},
+    {plain, plain_sub_buffer},
+    copy_interleaved};
+
+void refuse_overlaps(Test& t, const Kind& kind) {
+  try_placements(t, true, [&](const Layout& from, const Layout& to, const Triple& region) {
+    Scene scene(t);
+    cl_mem buffer = scene.buffer(kind, grid_size).handle();
+    const cl_int status = clEnqueueCopyBufferRect(
+        t.queue()(), buffer, buffer, from.origin.data(), to.origin.data(), region.data(),
+        grid.row_pitch, grid.slice_pitch, grid.row_pitch, grid.slice_pitch, 0, nullptr, nullptr);
+    const std::string call = fmt::format(
+        "clEnqueueCopyBufferRect from {} to {} with pitches {} and {}", fmt::join(from.origin, ","),
+        fmt::join(to.origin, ","), grid.row_pitch, grid.slice_pitch);
+    return t.expect_status(status, {CL_MEM_COPY_OVERLAP}, call) && scene.expect_right();
+  });
+}
+
+const Register overlaps{
+    {.name = "memory.copy_buffer_rect.error.overlap",
+     .rule = "Regions of one buffer that have a byte in common overlap, so the copy is refused."},
+    {plain, plain_sub_buffer},
+    refuse_overlaps};
+
+}  // namespace
+}  // namespace utest::buffers

@@ -1,0 +1,156 @@
+// Random sequences of commands, and migration, whose effect shows only in the commands around it.
+#include "utest/suites/memory/random_commands.hpp"
+
+namespace utest::buffers {
+namespace {
+
+std::vector<const View*> make_buffers(Scene& scene, std::size_t largest) {
+  std::vector<const View*> views;
+  for (std::size_t i = 0; i < 3; ++i) {
+    Kind kind = pick(scene.random(), kinds);
+    kind.is_sub_buffer = false;
+    views.push_back(&scene.buffer(kind, 1 + up_to(scene.random(), largest)));
+  }
+  return views;
+}
+
+void run_sequences(Test& t, SequencePlan plan, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t largest = i % 8 == 7 ? 100'000 : 3000;
+    plan.make_buffers = [largest](Scene& scene) { return make_buffers(scene, largest); };
+    if (!expect_random_sequence(t, t.device(), plan)) return;
+  }
+}
+
+struct Flavour {
+  const char* name;
+  bool with_kernels = false;
+  bool with_sub_buffers = false;
+  bool with_second_queue = false;
+};
+
+constexpr Flavour flavours[] = {
+    {.name = "buffers"},
+    {.name = "sub_buffers", .with_sub_buffers = true},
+    {.name = "kernels", .with_kernels = true},
+    {.name = "kernels_and_sub_buffers", .with_kernels = true, .with_sub_buffers = true},
+    {.name = "two_queues",
+     .with_kernels = true,
+     .with_sub_buffers = true,
+     .with_second_queue = true},
+};
+
+void try_flavour(Test& t, const Flavour& flavour) {
+  SequencePlan plan{.uses = flavour.with_kernels ? all_uses() : uses_without_kernels(),
+                    .with_sub_buffers = flavour.with_sub_buffers,
+                    .queues = {t.queue()}};
+  if (flavour.with_second_queue) plan.queues.push_back(t.device().make_queue(0));
+  run_sequences(t, plan, by_level(t, 2, 40, 1000));
+}
+
+const Register sequences{
+    {.name = "memory.sequence",
+     .rule = "Each command sees what the commands before it wrote, through whichever object.",
+     .batch = kernel_batch},
+    flavours,
+    try_flavour};
+
+std::vector<cl::Device> two_sub_devices(Test& t) {
+  cl::Device device(t.device().id(), true);
+  const auto ways = device.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
+  if (device.getInfo<CL_DEVICE_PARTITION_MAX_SUB_DEVICES>() < 2 ||
+      std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0) {
+    throw Skip("needs a device that can be partitioned equally");
+  }
+  const auto units = static_cast<cl_device_partition_property>(t.capabilities().compute_units / 2);
+  const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, units, 0};
+  std::vector<cl::Device> parts;
+  device.createSubDevices(halves, &parts);
+  parts.resize(2);
+  return parts;
+}
+
+void move_between_devices(Test& t) {
+  const std::vector<cl::Device> devices = two_sub_devices(t);
+  const cl::Context context(devices);
+  SequencePlan plan{.uses = uses_without_kernels(), .with_sub_buffers = true};
+  for (const cl::Device& device : devices)
+    plan.queues.emplace_back(context, device);
+  run_sequences(t, plan, by_level(t, 1, 10, 200));
+}
+
+const Register between_devices{
+    {.name = "memory.sequence.two_devices",
+     .rule = "A buffer's content follows it to each device of its context, migrated or not."},
+    move_between_devices};
+
+struct Destination {
+  const char* name;
+  cl_mem_migration_flags flags;
+};
+
+constexpr Destination destinations[] = {{"device", 0}, {"host", CL_MIGRATE_MEM_OBJECT_HOST}};
+
+void migrate_with_content(Test& t, const Destination& destination) {
+  for (const std::size_t count : {1, 2, 7}) {
+    t.subcase("objects", count, [&] {
+      Scene scene(t);
+      std::vector<const View*> views;
+      for (const Kind& kind : std::span(kinds).first(count))
+        views.push_back(&scene.buffer(kind, 1001));
+      for (std::size_t round = 0; round < 2; ++round) {
+        scene.migrate(views, destination.flags);
+        for (const View* view : views)
+          scene.launch(*view, 10, *view, 10, 500);
+      }
+      scene.migrate(views, destination.flags);
+      scene.expect_right();
+    });
+  }
+}
+
+const Register keeps_content{
+    {.name = "memory.migrate_mem_objects.keeps_content",
+     .rule = "Migration moves the latest content of every object in its list.",
+     .batch = kernel_batch},
+    destinations,
+    migrate_with_content};
+
+void migrate_without_content(Test& t, const Destination& destination) {
+  for_each_kind(t, [&](const Kind& kind) {
+    Scene scene(t);
+    const View& view = scene.buffer(kind, 1001);
+    if (view.parent != nullptr) scene.fill(*view.parent, {0x77}, 1, view.parent->size() - 2);
+    scene.migrate({&view}, destination.flags | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+    scene.write(view, 0, view.size());
+    scene.expect_right();
+  });
+}
+
+const Register undefined_content{
+    {.name = "memory.migrate_mem_objects.content_undefined",
+     .rule = "An object that migrates without its content can be written again, and the rest of "
+             "its parent keeps its bytes."},
+    destinations,
+    migrate_without_content};
+
+void migrate_unused(Test& t, const Destination& destination) {
+  const Bytes content = random_bytes(t.random(), 1001);
+  const cl::Buffer buffer(t.context(), CL_MEM_READ_WRITE, content.size());
+  cl::Event event;
+  check_call(clEnqueueMigrateMemObjects(t.queue()(), 1, &buffer(), destination.flags, 0, nullptr,
+                                        &event()),
+             "clEnqueueMigrateMemObjects");
+  if (!t.expect(event() != nullptr, "the call gives an event")) return;
+  wait_for({event});
+  store(t.queue(), buffer, 0, 0, content);
+  t.expect_equal(fetch(t.queue(), buffer, 0, 0, content.size()), content, {"the buffer"});
+}
+
+const Register first_placement{{.name = "memory.migrate_mem_objects.first_placement",
+                                .rule = "Migration may place a buffer that nothing has used yet."},
+                               destinations,
+                               migrate_unused};
+
+}  // namespace
+}  // namespace utest::buffers
