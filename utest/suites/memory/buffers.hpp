@@ -44,10 +44,13 @@ inline constexpr std::array<Kind, 7> kinds{{
     {.name = "copied", .flags = CL_MEM_COPY_HOST_PTR, .misalignment = 3},
     {.name = "host_allocated", .flags = CL_MEM_ALLOC_HOST_PTR},
     host_pointer,
+    {.name = "odd_host_pointer", .flags = CL_MEM_USE_HOST_PTR, .misalignment = 1},
     plain_sub_buffer,
     {.name = "host_sub_buffer", .flags = CL_MEM_USE_HOST_PTR, .is_sub_buffer = true},
-    {.name = "odd_host_pointer", .flags = CL_MEM_USE_HOST_PTR, .misalignment = 1},
 }};
+inline constexpr std::span<const Kind> whole_kinds = std::span(kinds).first(5);
+inline constexpr std::span<const Kind> aligned_whole_kinds = whole_kinds.first(4);
+inline constexpr std::span<const Kind> sub_buffer_kinds = std::span(kinds).last(2);
 
 /// Runs `body` in one subcase for each kind.
 void for_each_kind(Test& t, const std::function<void(const Kind&)>& body);

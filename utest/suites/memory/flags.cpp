@@ -67,26 +67,18 @@ void expect_flags(Test& t, const View& view, const std::string& origin) {
   t.expect_equal(flags, view.flags, {.name = "CL_MEM_FLAGS", .inputs = inputs});
 }
 
-void use_as_allowed(Scene& scene, const View& view, std::span<const Use> uses) {
-  const View& partner = scene.buffer(plain, 300);
-  for (const Use& use : uses) {
-    if ((view.flags & use.forbidden_by) == 0) use.apply(scene, view, partner);
-  }
-}
-
 void try_buffers(Test& t, const Choice& storage, bool with_properties) {
   for_each_combination(t, storage, [&](cl_mem_flags flags) {
     Scene scene(t);
     const View& view = scene.buffer({.flags = flags, .with_properties = with_properties}, 509);
     expect_flags(t, view, flags_text(flags));
-    if (!scene.expect_right()) return;
-    use_as_allowed(scene, view, uses_without_kernels());
+
     scene.expect_right();
   });
 }
 
 constexpr const char* buffer_rule =
-    "A buffer reports its flags and allows the host what they allow; copies and fills ignore them.";
+    "Every legal combination of flags gives a buffer that reports them and holds its content.";
 
 const Register buffer_flags{{.name = "memory.create_buffer.flags", .rule = buffer_rule},
                             storages,
@@ -120,43 +112,49 @@ const Register inheritance{
     storages,
     try_inheritance};
 
-void try_sub_buffers(Test& t, const Choice& storage) {
-  const std::size_t origin = sub_buffer_alignment(t);
-  for_each_combination(t, storage, [&](cl_mem_flags parent_flags) {
-    std::vector<cl_mem_flags> choices = legal_sub_buffer_flags(parent_flags);
-    if (t.level() < Level::full) choices = {0, choices.back()};  // The widest and the narrowest.
-    for (const cl_mem_flags flags : choices) {
-      Scene scene(t);
-      const View& parent = scene.buffer({.flags = parent_flags}, origin + 600);
-      use_as_allowed(scene, scene.sub_buffer(parent, origin, 509, flags), uses_without_kernels());
-      if (!scene.expect_right()) return;
+/// Makes a buffer or sub-buffer that ends up with `flags`.
+using ViewMaker = std::function<const View&(Scene&, cl_mem_flags flags)>;
+
+void use_where_allowed(Test& t, const Use& use, const ViewMaker& make_view) {
+  for (const Choice& storage : storages) {
+    for (const Choice& host : host_accesses) {
+      for (const cl_mem_flags kernel : kernel_accesses) {
+        const cl_mem_flags flags = storage.flags | host.flags | kernel;
+        if ((flags & use.forbidden_by) != 0) continue;
+        Scene scene(t);
+        const View& view = make_view(scene, flags);
+        use.apply(scene, view, scene.buffer(plain, 300));
+        if (!scene.expect_right()) return;
+      }
     }
+  }
+}
+
+void try_access(Test& t, const Use& use) {
+  t.subcase("flags", "of_buffer", [&] {
+    use_where_allowed(t, use, [](Scene& scene, cl_mem_flags flags) -> const View& {
+      return scene.buffer({.flags = flags}, 509);
+    });
+  });
+  t.subcase("flags", "inherited", [&] {
+    use_where_allowed(t, use, [](Scene& scene, cl_mem_flags flags) -> const View& {
+      return scene.buffer({.flags = flags, .is_sub_buffer = true}, 509);
+    });
+  });
+  t.subcase("flags", "narrowed", [&] {
+    const std::size_t origin = sub_buffer_alignment(t);
+    use_where_allowed(t, use, [origin](Scene& scene, cl_mem_flags flags) -> const View& {
+      const View& parent = scene.buffer({.flags = flags & storage_flags}, origin + 600);
+      return scene.sub_buffer(parent, origin, 509, flags & ~storage_flags);
+    });
   });
 }
 
-const Register sub_buffer_flags{
-    {.name = "memory.create_sub_buffer.flags",
-     .rule = "A sub-buffer allows the host what its flags allow; copies and fills ignore them."},
-    storages,
-    try_sub_buffers};
-
-void try_kernels(Test& t, const Choice& storage) {
-  for_each_combination(t, storage, [&](cl_mem_flags flags) {
-    Scene scene(t);
-    use_as_allowed(scene, scene.buffer({.flags = flags}, 509), uses_with_kernels());
-    use_as_allowed(scene, scene.buffer({.flags = flags, .is_sub_buffer = true}, 509),
-                   uses_with_kernels());
-    scene.expect_right();
-  });
-}
-
-const Register kernel_access{
-    {.name = "memory.kernel_access",
-     .rule = "A kernel may read and write a buffer or sub-buffer as its flags allow, and the bytes "
-             "that it does not write keep their values.",
-     .batch = kernel_batch},
-    storages,
-    try_kernels};
+const RegisterUses access{
+    {.name = "memory.allowed_access",
+     .rule = "Kernels and the host may do what the flags of a buffer allow them, and bytes that "
+             "they do not write keep their values. Copies, fills and migrations ignore the flags."},
+    try_access};
 
 void check_alignment(Test& t, const Choice& storage) {
   const cl::Kernel kernel = t.kernel("memory/buffer_bytes.cl", "low_address_bits");

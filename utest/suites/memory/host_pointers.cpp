@@ -59,7 +59,7 @@ void expect_current_after_map(Scene& scene, const View& view) {
   }
 }
 
-void use_lent_memory(Test& t, std::span<const Use> uses) {
+void use_lent_memory(Test& t, const Use& use) {
   for_each_misalignment(t, [&](std::size_t misalignment) {
     for (const std::size_t size : {1, 61, 8192}) {
       for (const bool is_sub_buffer : {false, true}) {
@@ -69,28 +69,19 @@ void use_lent_memory(Test& t, std::span<const Use> uses) {
                         .is_sub_buffer = is_sub_buffer};
         const View& view = scene.buffer(kind, size);
         const View& partner = scene.buffer(plain, size);
-        for (const Use& use : uses) {
-          use.apply(scene, view, partner);
-          expect_current_after_map(scene, view);
-        }
+        use.apply(scene, view, partner);
+        expect_current_after_map(scene, view);
         if (!scene.expect_right()) return;
       }
     }
   });
 }
 
-const Register lent_to_commands{
-    {.name = "memory.use_host_ptr.commands",
-     .rule = "With CL_MEM_USE_HOST_PTR, a map gives a pointer into host_ptr, which then holds what "
-             "commands wrote."},
-    [](Test& t) { use_lent_memory(t, uses_without_kernels()); }};
-
-const Register lent_to_kernels{
-    {.name = "memory.use_host_ptr.kernels",
-     .rule = "With CL_MEM_USE_HOST_PTR, kernels see the content of host_ptr, and after a map it "
-             "holds what they wrote.",
-     .batch = kernel_batch},
-    [](Test& t) { use_lent_memory(t, uses_with_kernels()); }};
+const RegisterUses lent{
+    {.name = "memory.use_host_ptr",
+     .rule = "With CL_MEM_USE_HOST_PTR, commands start from the content of host_ptr. A map gives "
+             "a pointer into it, and it then holds what they wrote."},
+    use_lent_memory};
 
 // A transfer between a buffer and its own host_ptr brings one up to date with the other.
 

@@ -34,10 +34,10 @@ std::size_t wanted_size(const Test& t) {
 /// Any allocation may fail, at its creation or its first use; then half the size is tried.
 void with_largest_size(Test& t, const std::function<void(Device&, std::size_t)>& body) {
   constexpr std::size_t smallest_excused = 32 * mebibyte;
+  std::optional<Device> fresh;  // A failed command may have spoiled the context.
   for (std::size_t size = wanted_size(t);; size /= 2) {
     try {
-      Device device = t.device().in_new_context();
-      body(device, size);
+      body(fresh ? *fresh : t.device(), size);
       t.note(fmt::format("the buffer had {} bytes", size));
       return;
     } catch (const cl::Error& error) {
@@ -49,6 +49,7 @@ void with_largest_size(Test& t, const std::function<void(Device&, std::size_t)>&
     }
     t.note(fmt::format("there was no memory for {} bytes", size));
     t.retire_worker();
+    fresh.emplace(t.device().in_new_context());
   }
 }
 
@@ -153,15 +154,28 @@ std::vector<const View*> make_windows(Scene& scene, const cl::Buffer& buffer, st
   return windows;
 }
 
-void use_far_offsets(Test& t, Device& device, std::size_t size) {
+struct Mix {
+  const char* name;
+  std::vector<Form> forms;
+  bool with_sub_buffers = false;
+};
+
+const Mix mixes[] = {
+    {.name = "ranges", .forms = {Form::range}},
+    {.name = "rectangles", .forms = {Form::rect}},
+    {.name = "kernels", .forms = {Form::kernel}},
+    {.name = "sub_buffers", .forms = {Form::range, Form::kernel}, .with_sub_buffers = true},
+};
+
+void use_far_offsets(Test& t, Device& device, const Mix& mix, std::size_t size) {
   const cl::Buffer buffer(device.context(), CL_MEM_READ_WRITE, size);
   const std::size_t reach = std::max<std::size_t>(4096, sub_buffer_alignment(t));
   const SequencePlan plan{
       .make_buffers = [&](Scene& scene) { return make_windows(scene, buffer, size, reach); },
-      .uses = t.capabilities().compiler ? all_uses() : uses_without_kernels(),
-      .with_sub_buffers = true,
+      .uses = uses_of(mix.forms),
+      .with_sub_buffers = mix.with_sub_buffers,
       .queues = {device.queue()}};
-  for (std::size_t i = 0; i < by_level(t, 1, 8, 60); ++i) {
+  for (std::size_t i = 0; i < by_level(t, 1, 4, 40); ++i) {
     if (!expect_random_sequence(t, device, plan)) return;
   }
 }
@@ -170,9 +184,10 @@ const Register far_offsets{
     {.name = "memory.large.far_offsets",
      .rule = "Commands, sub-buffers and kernels reach every offset of a large buffer.",
      .exclusive = true},
-    [](Test& t) {
+    mixes,
+    [](Test& t, const Mix& mix) {
       with_largest_size(
-          t, [&](Device& device, std::size_t size) { use_far_offsets(t, device, size); });
+          t, [&](Device& device, std::size_t size) { use_far_offsets(t, device, mix, size); });
     }};
 
 }  // namespace

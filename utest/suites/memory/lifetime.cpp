@@ -148,17 +148,10 @@ void outlive_command(Test& t, const Use& use) {
   }
 }
 
-constexpr const char* command_rule =
-    "A released object is deleted when the commands that use it have finished, and not before.";
-
-const Register after_commands{{.name = "memory.destructor.after_command", .rule = command_rule},
-                              uses_without_kernels(),
-                              outlive_command};
-
-const Register after_kernels{
-    {.name = "memory.destructor.after_command", .rule = command_rule, .batch = kernel_batch},
-    uses_with_kernels(),
-    outlive_command};
+const RegisterUses after_commands{{.name = "memory.destructor.after_command",
+                                   .rule = "A released object is deleted when the commands that "
+                                           "use it have finished, and not before."},
+                                  outlive_command};
 
 void parent_waits_for_sub_buffers(Test& t) {
   const CallbackLog log;

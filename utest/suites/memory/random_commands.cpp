@@ -99,6 +99,14 @@ void copy(Scene& scene, const View& source, const View& target) {
   scene.copy(source, from, target, to, size);
 }
 
+/// Regions that both wrap and interleave have a test of their own, for the versions that are clear
+/// about them.
+bool is_legal_within_buffer(const Layout& from, const Layout& to, const Triple& region) {
+  const std::size_t reach = end_of(from, region) - start_of(from, region);
+  if (!ranges_overlap(start_of(from, region), start_of(to, region), reach)) return true;
+  return !wraps(from, region) && !wraps(to, region) && !regions_overlap(from, to, region);
+}
+
 void copy_rect(Scene& scene, const View& source, const View& target) {
   Random& random = scene.random();
   const std::size_t room = std::min(source.size(), target.size());
@@ -110,8 +118,8 @@ void copy_rect(Scene& scene, const View& source, const View& target) {
     return;
   }
   const Layout to = placed(random, pitches, region, target.size());
-  if (!regions_overlap(shifted(from, region, source.start), shifted(to, region, target.start),
-                       region)) {
+  if (is_legal_within_buffer(shifted(from, region, source.start), shifted(to, region, target.start),
+                             region)) {
     scene.copy_rect(source, from, target, to, region);
   }
 }
@@ -143,26 +151,24 @@ void migrate(Scene& scene, const View& view, const View&) {
 }
 
 constexpr Use uses[] = {
-    {"read", read, host_cannot_read},
-    {"write", write, host_cannot_write},
-    {"fill", fill},
-    {"copy_from", copy},
-    {"copy_to", into_subject<copy>},
-    {"read_rect", transfer_rect<&Scene::read_rect>, host_cannot_read},
-    {"write_rect", transfer_rect<&Scene::write_rect>, host_cannot_write},
-    {"copy_rect_from", copy_rect},
-    {"copy_rect_to", into_subject<copy_rect>},
-    {"map_read", map<CL_MAP_READ>, host_cannot_read},
-    {"map_write", map<CL_MAP_WRITE>, host_cannot_write},
-    {"map_read_write", map<CL_MAP_READ | CL_MAP_WRITE>, host_access_flags},
-    {"map_invalidate", map<CL_MAP_WRITE_INVALIDATE_REGION>, host_cannot_write},
-    {"migrate_to_device", migrate<0>},
-    {"migrate_to_host", migrate<CL_MIGRATE_MEM_OBJECT_HOST>},
-    {"kernel_from", launch, CL_MEM_WRITE_ONLY, true},
-    {"kernel_to", into_subject<launch>, CL_MEM_READ_ONLY, true},
+    {"read", Form::range, read, host_cannot_read},
+    {"write", Form::range, write, host_cannot_write},
+    {"fill", Form::range, fill},
+    {"copy_from", Form::range, copy},
+    {"copy_to", Form::range, into_subject<copy>},
+    {"read_rect", Form::rect, transfer_rect<&Scene::read_rect>, host_cannot_read},
+    {"write_rect", Form::rect, transfer_rect<&Scene::write_rect>, host_cannot_write},
+    {"copy_rect_from", Form::rect, copy_rect},
+    {"copy_rect_to", Form::rect, into_subject<copy_rect>},
+    {"map_read", Form::range, map<CL_MAP_READ>, host_cannot_read},
+    {"map_write", Form::range, map<CL_MAP_WRITE>, host_cannot_write},
+    {"map_read_write", Form::range, map<CL_MAP_READ | CL_MAP_WRITE>, host_access_flags},
+    {"map_invalidate", Form::range, map<CL_MAP_WRITE_INVALIDATE_REGION>, host_cannot_write},
+    {"migrate_to_device", Form::range, migrate<0>},
+    {"migrate_to_host", Form::range, migrate<CL_MIGRATE_MEM_OBJECT_HOST>},
+    {"kernel_from", Form::kernel, launch, CL_MEM_WRITE_ONLY},
+    {"kernel_to", Form::kernel, into_subject<launch>, CL_MEM_READ_ONLY},
 };
-
-constexpr std::size_t kernel_use_count = std::ranges::count(uses, true, &Use::launches_kernel);
 
 /// Creates a sub-buffer, or releases any buffer.
 void change_buffers(Test& t, Scene& scene, std::vector<const View*>& views) {
@@ -201,16 +207,22 @@ std::optional<Finding> run_sequence(Test& t, Device& device, const SequencePlan&
 
 }  // namespace
 
-std::span<const Use> all_uses() {
-  return uses;
+std::vector<Use> uses_of(const std::vector<Form>& forms) {
+  std::vector<Use> chosen;
+  for (const Use& use : uses) {
+    if (std::ranges::count(forms, use.form) != 0) chosen.push_back(use);
+  }
+  return chosen;
 }
 
-std::span<const Use> uses_without_kernels() {
-  return all_uses().first(std::size(uses) - kernel_use_count);
-}
-
-std::span<const Use> uses_with_kernels() {
-  return all_uses().last(kernel_use_count);
+RegisterUses::RegisterUses(const TestInfo& info, void (*body)(Test&, const Use&), Location where) {
+  for (const Use& use : uses) {
+    TestInfo test = info;
+    test.name += std::string(".") + use.name;
+    if (use.form == Form::kernel) test.batch = kernel_batch;
+    const auto run = [body, &use](Test& t) { body(t, use); };
+    register_test(std::move(test), run, where);
+  }
 }
 
 std::size_t largest_type_size(const Capabilities& capabilities) {

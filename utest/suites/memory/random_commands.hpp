@@ -2,32 +2,37 @@
 #pragma once
 
 #include <functional>
-#include <span>
+
 #include <vector>
 
 #include "utest/suites/memory/scene.hpp"
 
 namespace utest::buffers {
 
+enum class Form { range, rect, kernel };
+
 struct Use {
   const char* name;
+  Form form;
   /// A command that takes two buffers has `partner` on its other side.
   void (*apply)(Scene& scene, const View& subject, const View& partner);
   cl_mem_flags forbidden_by = 0;  ///< Flags of the subject.
-  bool launches_kernel = false;
 };
 
-/// Those without kernels come first.
-std::span<const Use> all_uses();
-std::span<const Use> uses_without_kernels();
-std::span<const Use> uses_with_kernels();
+std::vector<Use> uses_of(const std::vector<Form>& forms);
+
+/// One test for each use, so that a command which crashes hides nothing about the others.
+struct RegisterUses {
+  RegisterUses(const TestInfo& info, void (*body)(Test&, const Use&),
+               Location where = Location::here());
+};
 
 /// The largest pattern of a fill is the device's largest vector.
 std::size_t largest_type_size(const Capabilities& capabilities);
 
 struct SequencePlan {
   std::function<std::vector<const View*>(Scene&)> make_buffers{};
-  std::span<const Use> uses{};
+  std::vector<Use> uses{};
   bool with_sub_buffers = false;  ///< They come and go on the way, as do their parents.
   std::vector<cl::CommandQueue> queues{};
   std::size_t length = 40;

@@ -58,6 +58,13 @@ inline Layout shifted(Layout layout, const Triple& region, std::size_t distance)
   return layout;
 }
 
+/// Whether a row of the region runs on into the next row of the grid, or a slice into the next.
+inline bool wraps(const Layout& layout, const Triple& region) {
+  const std::size_t row = row_pitch_of(layout, region);
+  return layout.origin[0] + region[0] > row ||
+         (layout.origin[1] + region[1]) * row > slice_pitch_of(layout, region);
+}
+
 inline bool ranges_overlap(std::size_t a, std::size_t b, std::size_t size) {
   return a < b + size && b < a + size;
 }

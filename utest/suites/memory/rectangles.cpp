@@ -35,30 +35,38 @@ Layout make_layout(Random& random, const Pitches& pitches, const Triple& region,
   return layout;
 }
 
+struct Transfer {
+  std::span<const Kind> kinds;  ///< Each buffer gets one of them.
+  Layout from;
+  Layout to;
+  Triple region;
+};
+
 /// Half of these buffers end with the region's last byte, without the rest of its row or slice.
-const View& buffer_around(Scene& scene, const Layout& layout, const Triple& region) {
+const View& buffer_around(Scene& scene, const Transfer& transfer, const Layout& layout) {
   const std::size_t bytes_after = 99 * up_to(scene.random(), 1);
-  return scene.buffer(pick(scene.random(), kinds), end_of(layout, region) + bytes_after);
+  return scene.buffer(pick(scene.random(), transfer.kinds),
+                      end_of(layout, transfer.region) + bytes_after);
 }
 
 struct RectCommand {
   const char* name;
-  void (*enqueue)(Scene&, const Layout& from, const Layout& to, const Triple& region);
+  void (*enqueue)(Scene&, const Transfer&);
 };
 
 constexpr RectCommand rect_commands[] = {
     {"read_buffer_rect",
-     [](Scene& scene, const Layout& from, const Layout& to, const Triple& region) {
-       scene.read_rect(buffer_around(scene, from, region), from, to, region);
+     [](Scene& scene, const Transfer& a) {
+       scene.read_rect(buffer_around(scene, a, a.from), a.from, a.to, a.region);
      }},
     {"write_buffer_rect",
-     [](Scene& scene, const Layout& from, const Layout& to, const Triple& region) {
-       scene.write_rect(buffer_around(scene, to, region), to, from, region);
+     [](Scene& scene, const Transfer& a) {
+       scene.write_rect(buffer_around(scene, a, a.to), a.to, a.from, a.region);
      }},
     {"copy_buffer_rect",
-     [](Scene& scene, const Layout& from, const Layout& to, const Triple& region) {
-       const View& source = buffer_around(scene, from, region);
-       scene.copy_rect(source, from, buffer_around(scene, to, region), to, region);
+     [](Scene& scene, const Transfer& a) {
+       const View& source = buffer_around(scene, a, a.from);
+       scene.copy_rect(source, a.from, buffer_around(scene, a, a.to), a.to, a.region);
      }},
 };
 
@@ -66,10 +74,10 @@ constexpr RectCommand rect_commands[] = {
 constexpr Triple small_regions[] = {{1, 1, 1}, {13, 1, 1}, {1, 5, 1},  {1, 1, 4}, {7, 3, 1},
                                     {5, 1, 3}, {1, 4, 2},  {11, 3, 4}, {16, 2, 3}};
 
-void try_layouts(Test& t, const RectCommand& command, const Pitches& source,
-                 const Pitches& target) {
+void try_layouts(Test& t, const RectCommand& command, std::span<const Kind> buffers,
+                 const Pitches& source, const Pitches& target) {
   // A bit for each dimension of either origin. The full level tries all 64 combinations.
-  const std::size_t origin_count = by_level(t, 1, 3, 64);
+  const std::size_t origin_count = by_level(t, 1, 2, 64);
   std::size_t origins = up_to(t.random(), 63);
   for (const Triple& region : small_regions) {
     for (std::size_t i = 0; i < origin_count; ++i) {
@@ -77,17 +85,17 @@ void try_layouts(Test& t, const RectCommand& command, const Pitches& source,
       Scene scene(t);
       const Layout from = make_layout(scene.random(), source, region, origins % 8);
       const Layout to = make_layout(scene.random(), target, region, origins / 8);
-      command.enqueue(scene, from, to, region);
+      command.enqueue(scene, {buffers, from, to, region});
       if (!scene.expect_right()) return;
     }
   }
 }
 
-void try_pitches(Test& t, const RectCommand& command) {
+void try_pitches(Test& t, const RectCommand& command, std::span<const Kind> buffers) {
   for (const Pitches& source : pitch_styles) {
     for (const Pitches& target : pitch_styles) {
       t.subcase("pitches", fmt::format("{}_to_{}", source.name, target.name),
-                [&] { try_layouts(t, command, source, target); });
+                [&] { try_layouts(t, command, buffers, source, target); });
     }
   }
 }
@@ -105,20 +113,24 @@ void try_long_regions(Test& t, const RectCommand& command) {
       const Pitches target{.name = "", .spare_bytes = 2};
       const Layout from = make_layout(scene.random(), source, region, 0b011);
       const Layout to = make_layout(scene.random(), target, region, 0b001);
-      command.enqueue(scene, from, to, region);
+      command.enqueue(scene, {whole_kinds, from, to, region});
       scene.expect_right();
     });
   }
 }
 
 const RegisterLater rect_tests{[] {
+  const char* rule =
+      "Each side's origin and pitches, given or default, place the region's rows, "
+      "and no byte between them changes.";
   for (const RectCommand& command : rect_commands) {
-    register_test({.name = fmt::format("memory.{}.pitches", command.name),
-                   .rule = "Each side's origin and pitches, given or default, place the region's "
-                           "rows, and no byte between them changes."},
-                  [&command](Test& t) { try_pitches(t, command); });
+    const std::string name = std::string("memory.") + command.name;
+    register_test({.name = name + ".pitches.buffers", .rule = rule},
+                  [&command](Test& t) { try_pitches(t, command, whole_kinds); });
+    register_test({.name = name + ".pitches.sub_buffers", .rule = rule},
+                  [&command](Test& t) { try_pitches(t, command, sub_buffer_kinds); });
     register_test(
-        {.name = fmt::format("memory.{}.long_regions", command.name),
+        {.name = name + ".long_regions",
          .rule = "Only the buffer's size limits the width, height and depth of a region."},
         [&command](Test& t) { try_long_regions(t, command); });
   }
@@ -130,44 +142,64 @@ constexpr Layout grid{.row_pitch = 6, .slice_pitch = 24};
 constexpr std::size_t grid_size = 8 * grid.slice_pitch;
 constexpr Triple grid_regions[] = {{2, 2, 2}, {3, 4, 2}, {6, 2, 3}, {4, 3, 1}, {1, 1, 3}};
 
+struct Placing {
+  const char* name;
+  Kind kind;
+  bool wraps = false;
+  std::vector<Requirement> needs{};
+};
+
+// The overlap test that earlier versions give judges regions that wrap differently.
+const Placing placings[] = {
+    {.name = "buffer", .kind = plain},
+    {.name = "sub_buffer", .kind = plain_sub_buffer},
+    {.name = "wrapping", .kind = plain, .wraps = true, .needs = {needs::opencl(2, 2)}},
+};
+
 using PlacementCheck = std::function<bool(const Layout& from, const Layout& to, const Triple&)>;
 
 /// Puts the target at every distance from the source, forwards and backwards, until they are apart.
-void try_placements(Test& t, bool overlapping, const PlacementCheck& is_right) {
+/// Below the full level, each distance is tried from one start only.
+void try_placements(Test& t, const Placing& placing, bool overlapping,
+                    const PlacementCheck& is_right) {
   const auto try_region = [&](const Triple& region) {
     const std::size_t reach = end_of(grid, region);
     for (std::size_t distance = 0; distance <= reach; ++distance) {
-      const std::size_t start = up_to(t.random(), grid_size - reach - distance);
-      const Layout low = shifted(grid, region, start);
-      const Layout high = shifted(grid, region, start + distance);
-      if (regions_overlap(low, high, region) != overlapping) continue;
-      if (!is_right(low, high, region) || !is_right(high, low, region)) return;
+      for (std::size_t start = 0; start < grid.slice_pitch; ++start) {
+        const Layout low = shifted(grid, region, start);
+        const Layout high = shifted(grid, region, start + distance);
+        if ((wraps(low, region) || wraps(high, region)) != placing.wraps) continue;
+        if (regions_overlap(low, high, region) != overlapping) break;
+        if (!is_right(low, high, region) || !is_right(high, low, region)) return;
+        if (t.level() < Level::full) break;
+      }
     }
   };
   for (const Triple& region : grid_regions)
     t.subcase("region", fmt::format("{}", fmt::join(region, "x")), [&] { try_region(region); });
 }
 
-void copy_interleaved(Test& t, const Kind& kind) {
-  try_placements(t, false, [&](const Layout& from, const Layout& to, const Triple& region) {
-    Scene scene(t);
-    const View& view = scene.buffer(kind, grid_size);
-    scene.copy_rect(view, from, view, to, region);
-    return scene.expect_right();
-  });
+void copy_interleaved(Test& t, const Placing& placing) {
+  try_placements(t, placing, false,
+                 [&](const Layout& from, const Layout& to, const Triple& region) {
+                   Scene scene(t);
+                   const View& view = scene.buffer(placing.kind, grid_size);
+                   scene.copy_rect(view, from, view, to, region);
+                   return scene.expect_right();
+                 });
 }
 
 const Register interleaved{
     {.name = "memory.copy_buffer_rect.interleaved",
      .rule = "Regions of one buffer whose rows or slices interleave without a common byte do not "
              "overlap, so either may be copied to the other."},
-    {plain, plain_sub_buffer},
+    placings,
     copy_interleaved};
 
-void refuse_overlaps(Test& t, const Kind& kind) {
-  try_placements(t, true, [&](const Layout& from, const Layout& to, const Triple& region) {
+void refuse_overlaps(Test& t, const Placing& placing) {
+  try_placements(t, placing, true, [&](const Layout& from, const Layout& to, const Triple& region) {
     Scene scene(t);
-    cl_mem buffer = scene.buffer(kind, grid_size).handle();
+    cl_mem buffer = scene.buffer(placing.kind, grid_size).handle();
     const cl_int status = clEnqueueCopyBufferRect(
         t.queue()(), buffer, buffer, from.origin.data(), to.origin.data(), region.data(),
         grid.row_pitch, grid.slice_pitch, grid.row_pitch, grid.slice_pitch, 0, nullptr, nullptr);
@@ -181,7 +213,7 @@ void refuse_overlaps(Test& t, const Kind& kind) {
 const Register overlaps{
     {.name = "memory.copy_buffer_rect.error.overlap",
      .rule = "Regions of one buffer that have a byte in common overlap, so the copy is refused."},
-    {plain, plain_sub_buffer},
+    placings,
     refuse_overlaps};
 
 }  // namespace

@@ -4,48 +4,55 @@
 namespace utest::buffers {
 namespace {
 
-std::vector<const View*> make_buffers(Scene& scene, std::size_t largest) {
-  std::vector<const View*> views;
-  for (std::size_t i = 0; i < 3; ++i) {
-    Kind kind = pick(scene.random(), kinds);
-    kind.is_sub_buffer = false;
-    views.push_back(&scene.buffer(kind, 1 + up_to(scene.random(), largest)));
-  }
-  return views;
-}
-
-void run_sequences(Test& t, SequencePlan plan, std::size_t count) {
+void run_sequences(Test& t, SequencePlan plan, std::span<const Kind> buffers, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t largest = i % 8 == 7 ? 100'000 : 3000;
-    plan.make_buffers = [largest](Scene& scene) { return make_buffers(scene, largest); };
+    plan.make_buffers = [&](Scene& scene) {
+      std::vector<const View*> views(3);
+      for (const View*& view : views) {
+        const Kind& kind = pick(scene.random(), buffers);
+        view = &scene.buffer(kind, 1 + up_to(scene.random(), largest));
+      }
+      return views;
+    };
     if (!expect_random_sequence(t, t.device(), plan)) return;
   }
 }
 
+/// Most leave something out, so that one fault of a driver does not end them all.
 struct Flavour {
   const char* name;
-  bool with_kernels = false;
+  std::vector<Form> forms;
+  std::span<const Kind> buffers = whole_kinds;
   bool with_sub_buffers = false;
   bool with_second_queue = false;
 };
 
-constexpr Flavour flavours[] = {
-    {.name = "buffers"},
-    {.name = "sub_buffers", .with_sub_buffers = true},
-    {.name = "kernels", .with_kernels = true},
-    {.name = "kernels_and_sub_buffers", .with_kernels = true, .with_sub_buffers = true},
+const Flavour flavours[] = {
+    {.name = "ranges", .forms = {Form::range}},
+    {.name = "rectangles", .forms = {Form::range, Form::rect}},
+    {.name = "kernels", .forms = {Form::range, Form::kernel}},
+    {.name = "sub_buffers",
+     .forms = {Form::range, Form::kernel},
+     .buffers = aligned_whole_kinds,
+     .with_sub_buffers = true},
     {.name = "two_queues",
-     .with_kernels = true,
+     .forms = {Form::range, Form::kernel},
+     .buffers = aligned_whole_kinds,
+     .with_sub_buffers = true,
+     .with_second_queue = true},
+    {.name = "everything",
+     .forms = {Form::range, Form::rect, Form::kernel},
      .with_sub_buffers = true,
      .with_second_queue = true},
 };
 
 void try_flavour(Test& t, const Flavour& flavour) {
-  SequencePlan plan{.uses = flavour.with_kernels ? all_uses() : uses_without_kernels(),
+  SequencePlan plan{.uses = uses_of(flavour.forms),
                     .with_sub_buffers = flavour.with_sub_buffers,
                     .queues = {t.queue()}};
   if (flavour.with_second_queue) plan.queues.push_back(t.device().make_queue(0));
-  run_sequences(t, plan, by_level(t, 2, 40, 1000));
+  run_sequences(t, plan, flavour.buffers, by_level(t, 2, 40, 1000));
 }
 
 const Register sequences{
@@ -73,10 +80,10 @@ std::vector<cl::Device> two_sub_devices(Test& t) {
 void move_between_devices(Test& t) {
   const std::vector<cl::Device> devices = two_sub_devices(t);
   const cl::Context context(devices);
-  SequencePlan plan{.uses = uses_without_kernels(), .with_sub_buffers = true};
+  SequencePlan plan{.uses = uses_of({Form::range}), .with_sub_buffers = true};
   for (const cl::Device& device : devices)
     plan.queues.emplace_back(context, device);
-  run_sequences(t, plan, by_level(t, 1, 10, 200));
+  run_sequences(t, plan, aligned_whole_kinds, by_level(t, 1, 10, 200));
 }
 
 const Register between_devices{

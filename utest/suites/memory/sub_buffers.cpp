@@ -5,9 +5,8 @@ namespace utest::buffers {
 namespace {
 
 void for_each_parent_kind(Test& t, const std::function<void(const Kind&)>& body) {
-  for (const Kind& kind : kinds) {
-    if (!kind.is_sub_buffer) t.subcase("parent", kind.name, [&] { body(kind); });
-  }
+  for (const Kind& kind : whole_kinds)
+    t.subcase("parent", kind.name, [&] { body(kind); });
 }
 
 void try_regions(Test& t) {
@@ -36,40 +35,32 @@ const Register regions{
     try_regions};
 
 /// Changes the bytes through each of three overlapping objects, and reads them through the next.
-void try_sharing(Test& t, std::span<const Use> uses) {
+void try_sharing(Test& t, const Use& use) {
   const std::size_t step = sub_buffer_alignment(t);
   for_each_parent_kind(t, [&](const Kind& kind) {
-    for (const Use& use : uses) {
-      Scene scene(t);
-      const View& partner = scene.buffer(plain, 4 * step);
-      const View& parent = scene.buffer(kind, 4 * step);
-      const View* family[] = {&parent, &scene.sub_buffer(parent, step, 2 * step + 5),
-                              &scene.sub_buffer(parent, 2 * step, step + 9)};
-      for (std::size_t i = 0; i < 3; ++i) {
-        use.apply(scene, *family[i], partner);
-        const View& reader = *family[(i + 1) % 3];
-        if (use.launches_kernel) {
-          scene.launch(reader, 0, partner, 0, reader.size());
-          scene.read(partner, 0, reader.size());
-        } else {
-          scene.read(reader, 0, reader.size());
-        }
+    Scene scene(t);
+    const View& partner = scene.buffer(plain, 4 * step);
+    const View& parent = scene.buffer(kind, 4 * step);
+    const View* family[] = {&parent, &scene.sub_buffer(parent, step, 2 * step + 5),
+                            &scene.sub_buffer(parent, 2 * step, step + 9)};
+    for (std::size_t i = 0; i < 6; ++i) {
+      use.apply(scene, *family[i % 3], partner);
+      const View& reader = *family[(i + 1) % 3];
+      if (use.form == Form::kernel) {
+        scene.launch(reader, 0, partner, 0, reader.size());
+        scene.read(partner, 0, reader.size());
+      } else {
+        scene.read(reader, 0, reader.size());
       }
-      if (!scene.expect_right()) return;
     }
+    scene.expect_right();
   });
 }
 
-constexpr const char* sharing_rule =
-    "What is written through a buffer or a sub-buffer shows in every object that overlaps it.";
-
-const Register shared_by_commands{
-    {.name = "memory.sub_buffer.shared.commands", .rule = sharing_rule},
-    [](Test& t) { try_sharing(t, uses_without_kernels()); }};
-
-const Register shared_by_kernels{
-    {.name = "memory.sub_buffer.shared.kernels", .rule = sharing_rule, .batch = kernel_batch},
-    [](Test& t) { try_sharing(t, uses_with_kernels()); }};
+const RegisterUses shared{{.name = "memory.sub_buffer.shared",
+                           .rule = "What is written through a buffer or a sub-buffer shows in "
+                                   "every object that overlaps it."},
+                          try_sharing};
 
 struct SiblingCommand {
   const char* name;
@@ -117,7 +108,7 @@ const Register siblings{
     sibling_commands,
     try_siblings};
 
-void try_orphans(Test& t, std::span<const Use> uses) {
+void try_orphans(Test& t, const Use& use) {
   const std::size_t step = sub_buffer_alignment(t);
   for_each_parent_kind(t, [&](const Kind& kind) {
     Scene scene(t);
@@ -126,23 +117,14 @@ void try_orphans(Test& t, std::span<const Use> uses) {
     scene.release(parent);
     // If the parent's memory was freed, this buffer is likely to get it.
     const View& partner = scene.buffer(kind, 3 * step);
-    if (!scene.expect_right()) return;
-    for (const Use& use : uses)
-      use.apply(scene, orphan, partner);
+    use.apply(scene, orphan, partner);
     scene.expect_right();
   });
 }
 
-constexpr const char* orphan_rule = "A sub-buffer keeps its parent's data store alive.";
-
-const Register orphan_in_commands{
-    {.name = "memory.sub_buffer.parent_released.commands", .rule = orphan_rule},
-    [](Test& t) { try_orphans(t, uses_without_kernels()); }};
-
-const Register orphan_in_kernels{{.name = "memory.sub_buffer.parent_released.kernels",
-                                  .rule = orphan_rule,
-                                  .batch = kernel_batch},
-                                 [](Test& t) { try_orphans(t, uses_with_kernels()); }};
+const RegisterUses orphans{{.name = "memory.sub_buffer.parent_released",
+                            .rule = "A sub-buffer keeps its parent's data store alive."},
+                           try_orphans};
 
 void write_through_short_lived(Test& t) {
   const std::size_t step = sub_buffer_alignment(t);

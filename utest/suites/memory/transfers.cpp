@@ -205,7 +205,7 @@ const Register empty_ranges{
 void try_manners(Test& t, const Use& use) {
   for (const Manner& manner : manners) {
     t.subcase("manner", manner.name, [&] {
-      for (const Kind& kind : kinds) {
+      for (const Kind& kind : whole_kinds) {
         Scene scene(t);
         const View& subject = scene.buffer(kind, 1021);
         const View& partner = scene.buffer(plain, 777);
@@ -217,11 +217,10 @@ void try_manners(Test& t, const Use& use) {
   }
 }
 
-const Register optional_arguments{
+const RegisterUses optional_arguments{
     {.name = "memory.optional_arguments",
      .rule = "A command has the same effect whether or not it blocks, has a wait list or gives an "
              "event, and it needs no array of the caller's after the call."},
-    uses_without_kernels(),
     try_manners};
 
 }  // namespace
