@@ -30,20 +30,6 @@ constexpr FlagConflict access_conflicts[] = {
     {"unknown_flag", CL_MEM_READ_WRITE, unknown_flag},
 };
 
-template <class Creation>
-std::vector<Mistake<Creation>> with_access_conflicts(std::vector<Mistake<Creation>> mistakes) {
-  for (const FlagConflict& conflict : access_conflicts) {
-    mistakes.push_back(
-        {.name = conflict.name,
-         .allowed = {CL_INVALID_VALUE},
-         .rule = "Memory flags must be known, with at most one access for kernels and one for the "
-                 "host.",
-         .make = [conflict](Creation& c) { c.flags |= conflict.added; },
-         .prepare = [conflict](Creation& c) { c.flags = conflict.valid; }});
-  }
-  return mistakes;
-}
-
 class CreateBuffer : public Call {
  public:
   using Call::Call;
@@ -163,7 +149,16 @@ std::vector<Mistake<Creation>> with_creation_mistakes(std::vector<Mistake<Creati
        .prepare = [](Creation& c) { c.give_svm_pointer(CL_MEM_COPY_HOST_PTR); }},
   };
   own.insert(own.end(), shared.begin(), shared.end());
-  return with_access_conflicts(std::move(own));
+  for (const FlagConflict& conflict : access_conflicts) {
+    own.push_back(
+        {.name = conflict.name,
+         .allowed = {CL_INVALID_VALUE},
+         .rule = "Memory flags must be known, with at most one access for kernels and one for the "
+                 "host.",
+         .make = [conflict](Creation& c) { c.flags |= conflict.added; },
+         .prepare = [conflict](Creation& c) { c.flags = conflict.valid; }});
+  }
+  return own;
 }
 
 const RegisterMistakes<CreateBuffer> create_buffer{
@@ -282,7 +277,7 @@ std::vector<Mistake<CreateSubBuffer>> sub_buffer_mistakes() {
          .make = [conflict](CreateSubBuffer& c) { c.flags = conflict.added; },
          .prepare = [conflict](CreateSubBuffer& c) { c.create_parent(conflict.valid); }});
   }
-  return with_access_conflicts(std::move(mistakes));
+  return mistakes;
 }
 
 const RegisterMistakes<CreateSubBuffer> create_sub_buffer{

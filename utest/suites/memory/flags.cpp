@@ -160,7 +160,9 @@ void check_alignment(Test& t, const Choice& storage) {
   const cl::Kernel kernel = t.kernel("memory/buffer_bytes.cl", "low_address_bits");
   const auto alignment = static_cast<cl_uint>(largest_type_size(t.capabilities()));
   Scene scene(t);
-  for (const std::size_t size : {129, 130, 200, 1000, 4097}) {
+  // Each buffer stays, and has another size, so that an allocator is not right by luck.
+  for (std::size_t i = 0; i < by_level(t, 2, 24, 200); ++i) {
+    const std::size_t size = 129 + up_to(t.random(), 2000);
     for (const bool is_sub_buffer : {false, true}) {
       // The application answers for a pointer that it lends, but not for one that is copied.
       const Kind kind{.flags = storage.flags,
@@ -168,9 +170,11 @@ void check_alignment(Test& t, const Choice& storage) {
                       .is_sub_buffer = is_sub_buffer};
       Buffer<cl_uint> bits = t.output<cl_uint>(1);
       t.run(kernel, {1}, {scene.buffer(kind, size).handle, bits});
-      t.expect_equal(bits.read()[0] % alignment, 0,
-                     {fmt::format("the address of a {} modulo the size of the largest type",
-                                  is_sub_buffer ? "sub-buffer" : "buffer")});
+      const bool is_aligned =
+          t.expect_equal(bits.read()[0] % alignment, 0,
+                         {fmt::format("the address of a {} modulo the size of the largest type",
+                                      is_sub_buffer ? "sub-buffer" : "buffer")});
+      if (!is_aligned) return;
     }
   }
 }

@@ -75,7 +75,7 @@ void write(Scene& scene, const View& view, const View&) {
 void fill(Scene& scene, const View& view, const View&) {
   Random& random = scene.random();
   std::size_t pattern_size = std::size_t{1} << up_to(random, 6);
-  while (pattern_size > view.size() || view.start % pattern_size != 0)
+  while (pattern_size > view.size())
     pattern_size /= 2;
   const auto [first, count] = random_stretch(random, view.size() / pattern_size);
   scene.fill(view, random_bytes(random, pattern_size), first * pattern_size, count * pattern_size);
@@ -99,29 +99,37 @@ void copy(Scene& scene, const View& source, const View& target) {
   scene.copy(source, from, target, to, size);
 }
 
-/// Regions that both wrap and interleave have a test of their own, for the versions that are clear
-/// about them.
+/// Versions disagree on when regions that wrap overlap, so those have a test of their own.
 bool is_legal_within_buffer(const Layout& from, const Layout& to, const Triple& region) {
-  const std::size_t reach = end_of(from, region) - start_of(from, region);
-  if (!ranges_overlap(start_of(from, region), start_of(to, region), reach)) return true;
   return !wraps(from, region) && !wraps(to, region) && !regions_overlap(from, to, region);
 }
 
-void copy_rect(Scene& scene, const View& source, const View& target) {
+void copy_rect_within_buffer(Scene& scene, const View& source, const View& target) {
   Random& random = scene.random();
   const std::size_t room = std::min(source.size(), target.size());
-  const Triple region = random_region(random, room);
-  const Layout pitches = random_pitches(random, region, room);
-  const Layout from = placed(random, pitches, region, source.size());
-  if (!is_one_object(source, target)) {
-    scene.copy_rect(source, from, target, random_layout(random, region, target.size()), region);
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    const Triple region = random_region(random, room);
+    const Layout pitches = random_pitches(random, region, room);
+    const Layout from = placed(random, pitches, region, source.size());
+    const Layout to = placed(random, pitches, region, target.size());
+    if (is_legal_within_buffer(shifted(from, region, source.start),
+                               shifted(to, region, target.start), region)) {
+      scene.copy_rect(source, from, target, to, region);
+      return;
+    }
+  }
+}
+
+void copy_rect(Scene& scene, const View& source, const View& target) {
+  if (is_one_object(source, target)) {
+    copy_rect_within_buffer(scene, source, target);
     return;
   }
-  const Layout to = placed(random, pitches, region, target.size());
-  if (is_legal_within_buffer(shifted(from, region, source.start), shifted(to, region, target.start),
-                             region)) {
-    scene.copy_rect(source, from, target, to, region);
-  }
+  Random& random = scene.random();
+  const Triple region = random_region(random, std::min(source.size(), target.size()));
+  const Layout from = random_layout(random, region, source.size());
+  const Layout to = random_layout(random, region, target.size());
+  scene.copy_rect(source, from, target, to, region);
 }
 
 void launch(Scene& scene, const View& source, const View& target) {
@@ -199,8 +207,8 @@ std::optional<Finding> run_sequence(Test& t, Device& device, const SequencePlan&
     scene.set_manner(pick(random, manners));
     const View& subject = *pick(random, views);
     const View& partner = *pick(random, views);
-    pick(random, plan.uses)
-        .apply(scene, subject, may_combine(subject, partner) ? partner : subject);
+    const Use& use = pick(random, plan.uses);
+    use.apply(scene, subject, may_combine(subject, partner) ? partner : subject);
   }
   return scene.conclude();
 }
