@@ -53,9 +53,11 @@ void with_largest_size(Test& t, const std::function<void(Device&, std::size_t)>&
   }
 }
 
-void repeat_over(std::span<std::uint8_t> bytes, std::span<const std::uint8_t> tile) {
-  for (std::size_t at = 0; at < bytes.size(); at += tile.size())
+void repeat_over(Test& t, std::span<std::uint8_t> bytes, std::span<const std::uint8_t> tile) {
+  for (std::size_t at = 0; at < bytes.size(); at += tile.size()) {
+    t.device().note_progress();
     std::memcpy(&bytes[at], tile.data(), std::min(tile.size(), bytes.size() - at));
+  }
 }
 
 bool expect_repeated(Test& t, std::span<const std::uint8_t> bytes,
@@ -88,7 +90,7 @@ void use_whole_buffer(Test& t, Device& device, cl_mem_flags flags, std::size_t s
   const Bytes tile = random_bytes(t.random(), mebibyte - 3);
   const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(size);
   const std::span<std::uint8_t> host(memory.get(), size);
-  repeat_over(host, tile);
+  repeat_over(t, host, tile);
 
   const cl::CommandQueue& queue = device.queue();
   const bool is_copied = (flags & CL_MEM_COPY_HOST_PTR) != 0;
@@ -97,8 +99,7 @@ void use_whole_buffer(Test& t, Device& device, cl_mem_flags flags, std::size_t s
   expect_sparse_region(t, queue, buffer, host);
 
   const auto read_back = [&] {
-    t.device().note_progress();
-    std::memset(host.data(), poison_patterns[0], size);
+    repeat_over(t, host, Bytes(mebibyte, poison_patterns[0]));
     queue.enqueueReadBuffer(buffer, CL_TRUE, 0, size, host.data());
   };
   read_back();
@@ -119,7 +120,7 @@ void use_whole_buffer(Test& t, Device& device, cl_mem_flags flags, std::size_t s
              "clEnqueueFillBuffer");
   read_back();
   Bytes filled_tile(mebibyte);
-  repeat_over(filled_tile, pattern);
+  repeat_over(t, filled_tile, pattern);
   expect_repeated(t, host.first(filled), filled_tile, "the filled buffer");
 }
 
