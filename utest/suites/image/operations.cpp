@@ -1,0 +1,370 @@
+// image.<operation>.<type>: each operation on each format that the device lists.
+#include "utest/suites/image/operations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reference/image/inputs.hpp"
+#include "utest/suites/image/kernel_access.hpp"
+
+namespace utest::image {
+namespace {
+
+/// Calls block and do not block in turn. One that does not is awaited by its event alone.
+class Completion {
+ public:
+  [[nodiscard]] cl_bool blocks() const { return blocks_ ? CL_TRUE : CL_FALSE; }
+  [[nodiscard]] cl_event* event() { return blocks_ ? nullptr : &event_(); }
+  void await() {
+    if (!blocks_) wait_for({event_});
+    event_ = cl::Event();
+    blocks_ = !blocks_;
+  }
+
+ private:
+  bool blocks_ = true;
+  cl::Event event_;
+};
+
+enum class Padding { none, rows, slices };
+
+Layout layout_for(const TestImage& image, const Box& box, Padding padding) {
+  Pitches pitches = padded_pitches(image.type(), image.format(), box.region);
+  if (padding == Padding::none) pitches = {};
+  if (padding == Padding::rows) pitches.slice = 0;
+  return {image.type(), image.format(), box.region, pitches};
+}
+
+std::string place_of(const Box& box, const Layout& layout) {
+  return fmt::format("{}, row pitch {}, slice pitch {}", text_of(box), layout.pitches.row,
+                     layout.pitches.slice);
+}
+
+/// Expects `box` of the image at `offset` in `memory`, and poison in all other bytes.
+void expect_only_box(Test& t, const TestImage& image, const Box& box, const Layout& layout,
+                     std::span<std::uint8_t> memory, std::size_t offset, std::string_view call) {
+  const std::string subject =
+      fmt::format("{} from {}, {}", call, image.name(), place_of(box, layout));
+  const Texels actual(image.format(), box.region, &memory[offset], layout.strides);
+  if (!expect_texels(t, actual, image.expected.crop(box), "the result of " + subject)) return;
+
+  const Bytes poison(memory.size(), poison_patterns[0]);
+  ref::image::copy_region(box.region, poison.data(), layout.strides, &memory[offset],
+                          layout.strides);
+  t.expect_equal(memory, poison, {"the bytes around the result of " + subject});
+}
+
+void check_read(Test& t, TestImage& image, Padding padding) {
+  Completion completion;
+  for (const Box& box : boxes_in(t, image.extent())) {
+    const Layout layout = layout_for(image, box, padding);
+    const HostBytes memory(layout.size, poison_patterns[0], image.format().element_size);
+    check_call(clEnqueueReadImage(t.queue()(), image.get(), completion.blocks(), box.origin.data(),
+                                  box.region.data(), layout.pitches.row, layout.pitches.slice,
+                                  memory.data(), 0, nullptr, completion.event()),
+               "clEnqueueReadImage");
+    completion.await();
+    expect_only_box(t, image, box, layout, memory.span(), 0, "clEnqueueReadImage");
+    memory.expect_guards(t);
+  }
+}
+
+void check_write(Test& t, TestImage& image, Padding padding) {
+  Completion completion;
+  for (const Box& box : boxes_in(t, image.extent())) {
+    const Layout layout = layout_for(image, box, padding);
+    const Texels texels = image.random_texels(box.region);
+    const HostBytes memory = laid_out(texels, layout, image.format().element_size);
+    check_call(clEnqueueWriteImage(t.queue()(), image.get(), completion.blocks(), box.origin.data(),
+                                   box.region.data(), layout.pitches.row, layout.pitches.slice,
+                                   memory.data(), 0, nullptr, completion.event()),
+               "clEnqueueWriteImage");
+    completion.await();
+    std::ranges::fill(memory.span(), poison_patterns[1]);
+    image.expected.paste(box.origin, texels);
+    image.expect_content("after clEnqueueWriteImage at " + place_of(box, layout));
+  }
+}
+
+/// Makes `check` with rows padded, and then with slices padded too.
+template <void (*check)(Test&, TestImage&, Padding)>
+void with_pitches(Test& t, TestImage& image) {
+  check(t, image, Padding::rows);
+  if (image.type().has_slices()) check(t, image, Padding::slices);
+}
+
+/// The regions touch along one axis, and share their coordinates along the others.
+void check_copy_within(Test& t, TestImage& image) {
+  for (int axis = 0; axis < image.type().axes(); ++axis) {
+    const std::size_t size = image.extent().at(axis);
+    if (size == 1) continue;
+    Box low{.region = image.extent()};
+    low.region.at(axis) = size / 2;
+    low.origin.at(axis) = size % 2;
+    Box high = low;
+    high.origin.at(axis) += size / 2;
+    if (axis % 2 == 0) std::swap(low, high);
+    check_copy(t, image, low, image, high.origin);
+  }
+}
+
+enum class Offset { of_whole_elements, odd };
+
+/// The data starts where the buffer does, or ends where it does.
+struct BufferPlace {
+  BufferPlace(Test& t, const Layout& layout, Offset kind)
+      : offset(t.random().between(0, 3) * (kind == Offset::odd ? 2 : layout.strides[0]) +
+               (kind == Offset::odd ? 1 : 0)),
+        memory(offset + layout.size + (offset == 0 ? 64 : 0), poison_patterns[0]) {}
+
+  std::size_t offset;
+  Bytes memory;
+};
+
+template <Offset kind>
+void check_copy_to_buffer(Test& t, TestImage& image) {
+  for (const Box& box : boxes_in(t, image.extent())) {
+    const Layout layout = layout_for(image, box, Padding::none);
+    auto [offset, memory] = BufferPlace(t, layout, kind);
+    const cl::Buffer buffer(t.context(), CL_MEM_COPY_HOST_PTR, memory.size(), memory.data());
+    check_call(clEnqueueCopyImageToBuffer(t.queue()(), image.get(), buffer(), box.origin.data(),
+                                          box.region.data(), offset, 0, nullptr, nullptr),
+               "clEnqueueCopyImageToBuffer");
+    t.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, memory.size(), memory.data());
+    expect_only_box(t, image, box, layout, memory, offset,
+                    fmt::format("clEnqueueCopyImageToBuffer to offset {}", offset));
+  }
+}
+
+template <Offset kind>
+void check_copy_from_buffer(Test& t, TestImage& image) {
+  for (const Box& box : boxes_in(t, image.extent())) {
+    const Layout layout = layout_for(image, box, Padding::none);
+    auto [offset, memory] = BufferPlace(t, layout, kind);
+    const Texels texels = image.random_texels(box.region);
+    texels.copy_to(&memory[offset], layout.strides);
+    const cl::Buffer buffer(t.context(), CL_MEM_COPY_HOST_PTR, memory.size(), memory.data());
+    check_call(
+        clEnqueueCopyBufferToImage(t.queue()(), buffer(), image.get(), offset, box.origin.data(),
+                                   box.region.data(), 0, nullptr, nullptr),
+        "clEnqueueCopyBufferToImage");
+    image.expected.paste(box.origin, texels);
+    image.expect_content(
+        fmt::format("after clEnqueueCopyBufferToImage from offset {} to {}", offset, text_of(box)));
+  }
+}
+
+void check_fill(Test& t, TestImage& image) {
+  const ref::Scalar scalar = natural_scalar(image.format());
+  for (const Box& box : boxes_in(t, image.extent())) {
+    const Color color = ordinary_colors(image.format(), scalar, 1, t.random().next()).front();
+    Writes writes;
+    enqueue_fill(t, image, box, color, writes);
+    image.expect_writes(writes, "clEnqueueFillImage at " + text_of(box));
+  }
+}
+
+/// Whether the rows and slices of `box` fit between the pitches that a map returned.
+bool expect_sound_pitches(Test& t, const TestImage& image, const Box& box, Pitches pitches) {
+  const std::vector<NamedValue> values{{"image", Value::of(image.name())},
+                                       {"mapped", Value::of(text_of(box))},
+                                       {"row pitch", Value::of(pitches.row)},
+                                       {"slice pitch", Value::of(pitches.slice)}};
+  if (!image.type().has_slices()) {
+    t.expect(pitches.slice == 0, "the slice pitch of a mapped 1D or 2D image is 0", values);
+  }
+  const std::size_t row_size = box.region[0] * image.format().element_size;
+  const std::size_t slice_size = image.type().axes() == 3 ? pitches.row * box.region[1] : row_size;
+  return t.expect(pitches.row >= row_size, "a mapped row fits into the row pitch", values) &&
+         t.expect(!image.type().has_slices() || pitches.slice >= slice_size,
+                  "a mapped slice fits into the slice pitch", values);
+}
+
+void expect_host_memory_mapped(Test& t, const TestImage& image, const Box& box, const void* mapped,
+                               bool has_content) {
+  const Strides& strides = image.layout().strides;
+  const std::uint8_t* place = image.host_memory() + ref::image::offset_of(box.origin, strides);
+  t.expect(mapped == place, "an image that uses host memory is mapped at that memory",
+           {{"image", Value::of(image.name())}, {"mapped", Value::of(text_of(box))}});
+  if (!has_content) return;
+  expect_texels(t, Texels(image.format(), box.region, place, strides), image.expected.crop(box),
+                fmt::format("the host memory of {}, mapped at {}", image.name(), text_of(box)));
+}
+
+void check_map(Test& t, TestImage& image, cl_map_flags flags) {
+  Completion completion;
+  const bool has_content = flags != CL_MAP_WRITE_INVALIDATE_REGION;
+  for (const Box& box : boxes_in(t, image.extent())) {
+    // Only an image that has slices must be asked for their pitch.
+    const bool asks_for_slices = image.type().has_slices() || completion.blocks() == CL_TRUE;
+    Pitches pitches{.row = 0, .slice = asks_for_slices ? 1U : 0U};
+    cl_int status = status_not_written;
+    auto* mapped = static_cast<std::uint8_t*>(clEnqueueMapImage(
+        t.queue()(), image.get(), completion.blocks(), flags, box.origin.data(), box.region.data(),
+        &pitches.row, asks_for_slices ? &pitches.slice : nullptr, 0, nullptr, completion.event(),
+        &status));
+    check_call(status, "clEnqueueMapImage");
+    completion.await();
+    if (!t.expect(mapped != nullptr, "a map that succeeds gives a pointer")) return;
+
+    const Layout layout(image.type(), image.format(), box.region, pitches);
+    if (image.host_memory() != nullptr)
+      expect_host_memory_mapped(t, image, box, mapped, has_content);
+    if (expect_sound_pitches(t, image, box, pitches)) {
+      if (has_content) {
+        expect_texels(t, Texels(image.format(), box.region, mapped, layout.strides),
+                      image.expected.crop(box),
+                      fmt::format("the map of {} at {}", image.name(), place_of(box, layout)));
+      }
+      if (flags != CL_MAP_READ) {
+        const Texels texels = image.random_texels(box.region);
+        texels.copy_to(mapped, layout.strides);
+        image.expected.paste(box.origin, texels);
+      }
+    }
+    t.queue().enqueueUnmapMemObject(image.handle(), mapped);
+    image.expect_content("after a map at " + place_of(box, layout));
+  }
+}
+
+constexpr std::array<Operation, 15> all_operations{{
+    {.name = "read_image.packed",
+     .rule = "clEnqueueReadImage copies the region to the host, and nothing else.",
+     .check = [](Test& t, TestImage& image) { check_read(t, image, Padding::none); }},
+    {.name = "read_image.pitched",
+     .rule = "clEnqueueReadImage puts rows a row pitch apart, and slices and layers a slice pitch "
+             "apart.",
+     .check = with_pitches<check_read>,
+     .is_variant = true},
+    {.name = "write_image.packed",
+     .rule = "clEnqueueWriteImage changes the region, and nothing else.",
+     .check = [](Test& t, TestImage& image) { check_write(t, image, Padding::none); }},
+    {.name = "write_image.pitched",
+     .rule = "clEnqueueWriteImage finds rows a row pitch apart, and slices and layers a slice "
+             "pitch apart.",
+     .check = with_pitches<check_write>,
+     .is_variant = true},
+    {.name = "copy_image.within",
+     .rule = "Regions of one image that do not overlap can be copied to each other.",
+     .check = check_copy_within},
+    {.name = "copy_image_to_buffer.aligned",
+     .rule = "The region arrives at the offset in the buffer, without padding.",
+     .check = check_copy_to_buffer<Offset::of_whole_elements>},
+    {.name = "copy_image_to_buffer.odd_offset",
+     .rule = "The offset in the buffer needs no alignment.",
+     .check = check_copy_to_buffer<Offset::odd>,
+     .is_variant = true},
+    {.name = "copy_buffer_to_image.aligned",
+     .rule = "The region is filled from the offset in the buffer, without padding.",
+     .check = check_copy_from_buffer<Offset::of_whole_elements>},
+    {.name = "copy_buffer_to_image.odd_offset",
+     .rule = "The offset in the buffer needs no alignment.",
+     .check = check_copy_from_buffer<Offset::odd>,
+     .is_variant = true},
+    {.name = "fill_image",
+     .rule = "The colour is converted to the image's format and fills just the region.",
+     .check = check_fill},
+    {.name = "map_image.read",
+     .rule = "A map shows the region at the pitches that it returns.",
+     .check = [](Test& t, TestImage& image) { check_map(t, image, CL_MAP_READ); }},
+    {.name = "map_image.write",
+     .rule = "A map for writing shows the region, and its changes reach the image.",
+     .check = [](Test& t, TestImage& image) { check_map(t, image, CL_MAP_WRITE); }},
+    {.name = "map_image.invalidate",
+     .rule = "A map that invalidates its region leaves all other texels alone.",
+     .check = [](Test& t,
+                 TestImage& image) { check_map(t, image, CL_MAP_WRITE_INVALIDATE_REGION); }},
+    {.name = "kernel_read",
+     .rule = "A read without a sampler returns the texel at its coordinates.",
+     .check = [](Test& t, TestImage& image) { check_every_texel(t, image); },
+     .kernel = Operation::Kernel::reads},
+    {.name = "kernel_write",
+     .rule = "A write converts its colour and changes just the texel at its coordinates.",
+     .check = [](Test& t, TestImage& image) { check_writes(t, image, some_writes(t, image)); },
+     .kernel = Operation::Kernel::writes},
+}};
+
+const RegisterLater tests{[] {
+  for (const Operation& operation : all_operations) {
+    const auto check_formats = [&operation](Test& t, const ImageType& type) {
+      for_each_format(t, operation.formats(t, type), [&](const Format& format) {
+        TestImage image(t, {.type = type, .format = format, .access = operation.access()});
+        operation.check(t, image);
+      });
+    };
+    const RegisterForTypes registered{
+        {.name = fmt::format("image.{}", operation.name), .rule = std::string(operation.rule)},
+        check_formats};
+  }
+}};
+
+}  // namespace
+
+std::vector<Format> Operation::formats(Test& t, const ImageType& type) const {
+  return kernel == Kernel::writes ? writable_formats(t, type) : known_formats(t, type, access());
+}
+
+std::vector<Operation> basic_operations(Test& t, const ImageType& type) {
+  std::vector<Operation> operations(all_operations.begin(), all_operations.end());
+  std::erase_if(operations, [&](const Operation& operation) {
+    return operation.is_variant ||
+           (operation.kernel == Operation::Kernel::writes && !kernels_can_write(t, type));
+  });
+  return operations;
+}
+
+std::vector<Box> boxes_in(Test& t, const Triple& extent) {
+  Box last{.region = {1, 1, 1}};
+  Box inside{.region = extent};
+  for (std::size_t axis = 0; axis < extent.size(); ++axis) {
+    last.origin[axis] = extent[axis] - 1;
+    if (extent[axis] < 3) continue;
+    inside.origin[axis] = std::min(3 - axis, extent[axis] - 2);
+    inside.region[axis] = extent[axis] - inside.origin[axis] - 1;
+  }
+  // Drivers take a short cut where a region has whole rows.
+  Box whole_rows = inside;
+  whole_rows.origin[0] = 0;
+  whole_rows.region[0] = extent[0];
+
+  std::vector<Box> boxes{inside, {.region = extent}, last, whole_rows};
+  for (int i = 0; i < (t.level() <= Level::quick ? 0 : 8); ++i) {
+    Box& box = boxes.emplace_back();
+    for (std::size_t axis = 0; axis < extent.size(); ++axis) {
+      box.origin[axis] = t.random().next() % extent[axis];
+      box.region[axis] = 1 + t.random().next() % (extent[axis] - box.origin[axis]);
+    }
+  }
+  return boxes;
+}
+
+void enqueue_fill(Test& t, const TestImage& image, const Box& box, const Color& color,
+                  Writes& writes) {
+  writes.scalar = natural_scalar(image.format());
+  const std::vector<cl_uint> words = ref::image::to_words({&color, 1}, writes.scalar);
+  check_call(clEnqueueFillImage(t.queue()(), image.get(), words.data(), box.origin.data(),
+                                box.region.data(), 0, nullptr, nullptr),
+             "clEnqueueFillImage");
+  for (std::size_t z = 0; z < box.region[2]; ++z) {
+    for (std::size_t y = 0; y < box.region[1]; ++y) {
+      const std::size_t start =
+          image.expected.index_of({box.origin[0], box.origin[1] + y, box.origin[2] + z});
+      for (std::size_t x = 0; x < box.region[0]; ++x)
+        writes.texels.push_back(start + x);
+    }
+  }
+  writes.colors.resize(writes.texels.size(), color);
+}
+
+void check_copy(Test& t, const TestImage& source, const Box& box, TestImage& target,
+                const Triple& origin) {
+  check_call(clEnqueueCopyImage(t.queue()(), source.get(), target.get(), box.origin.data(),
+                                origin.data(), box.region.data(), 0, nullptr, nullptr),
+             "clEnqueueCopyImage");
+  target.expected.paste(origin, source.expected.crop(box));
+  target.expect_content(fmt::format("after clEnqueueCopyImage to {} from {} of {}", text_of(origin),
+                                    text_of(box), source.name()));
+}
+
+}  // namespace utest::image
