@@ -18,13 +18,14 @@ class RoomyImage {
   RoomyImage(Device& device, const ImageType& type, std::uint8_t fill, cl_mem_flags host_access = 0,
              const cl_image_format& format = rgba8)
       : device_(device), memory_(room, fill), extent_(extent_for(type, usual_size)) {
-    const cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR | host_access;
+    const cl_mem_flags flags = CL_MEM_READ_ONLY | host_access;
     void* middle = memory_.data() + room / 2;
     if (type == type_1d_buffer) {
-      parent = cl::Buffer(device.context(), flags, room / 4, middle);
-      image = create_image(device.context(), 0, format, describe(type, extent_, {}, parent()));
+      parent_ = cl::Buffer(device.context(), flags | CL_MEM_COPY_HOST_PTR, room / 4, middle);
+      image_ = create_image(device.context(), 0, format, describe(type, extent_, {}, parent()));
     } else {
-      image = create_image(device.context(), flags, format, describe(type, extent_), middle);
+      image_ = create_image(device.context(), flags | CL_MEM_USE_HOST_PTR, format,
+                            describe(type, extent_), middle);
     }
   }
 
@@ -33,7 +34,7 @@ class RoomyImage {
     Bytes bytes(4 * ref::image::volume(extent_));
     const cl::Buffer buffer(device_.context(), CL_MEM_READ_WRITE, bytes.size());
     if (parent() != nullptr) {
-      device_.queue().enqueueCopyBuffer(parent, buffer, 0, 0, bytes.size());
+      device_.queue().enqueueCopyBuffer(parent_, buffer, 0, 0, bytes.size());
     } else {
       check_call(clEnqueueCopyImageToBuffer(device_.queue()(), image(), buffer(), Triple{}.data(),
                                             extent_.data(), 0, 0, nullptr, nullptr),
@@ -43,14 +44,15 @@ class RoomyImage {
     return bytes;
   }
 
+  [[nodiscard]] cl_mem image() const { return image_(); }
+  [[nodiscard]] cl_mem parent() const { return parent_(); }
+
  private:
   Device& device_;
   HostBytes memory_;
   Triple extent_;
-
- public:
-  cl::Buffer parent;
-  cl::Memory image;
+  cl::Buffer parent_;
+  cl::Memory image_;
 };
 
 /// A command on a region of one image. A copy between images has a subclass for each side.
@@ -358,7 +360,9 @@ Rows map_rows() {
 
 std::vector<Mistake<CopyImage>> copy_rows() {
   std::vector<Mistake<CopyImage>> rows;
-  for (const Row& row : image_rows()) {
+  for (Row row : image_rows()) {
+    // A buffer lacks the other image's format too.
+    if (row.name == "buffer_as_image") row.allowed.push_back(CL_IMAGE_FORMAT_MISMATCH);
     const auto prepare_target = [prepare = row.prepare](CopyImage& c) {
       c.is_target = true;
       if (prepare) prepare(c);

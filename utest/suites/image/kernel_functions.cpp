@@ -132,11 +132,10 @@ void exchange(Test& t, TestImage& image) {
 }
 
 void exchanges(Test& t, const ImageType& type) {
-  for_each_format(
-      t, writable_formats(t, type, CL_MEM_KERNEL_READ_AND_WRITE), [&](const Format& format) {
-        TestImage image(t, {.type = type, .format = format, .access = CL_MEM_READ_WRITE});
-        exchange(t, image);
-      });
+  for_each_format(t, read_write_formats(t, type), [&](const Format& format) {
+    TestImage image(t, {.type = type, .format = format, .access = CL_MEM_READ_WRITE});
+    exchange(t, image);
+  });
 }
 
 void pass_on(Test& t, const Format& format) {

@@ -55,7 +55,8 @@ void expect_only_box(Test& t, const TestImage& image, const Box& box, const Layo
   t.expect_equal(memory, poison, {"the bytes around the result of " + subject});
 }
 
-void check_read(Test& t, TestImage& image, Padding padding) {
+template <Padding padding>
+void check_read(Test& t, TestImage& image) {
   Completion completion;
   for (const Box& box : boxes_in(t, image.extent())) {
     const Layout layout = layout_for(image, box, padding);
@@ -70,7 +71,8 @@ void check_read(Test& t, TestImage& image, Padding padding) {
   }
 }
 
-void check_write(Test& t, TestImage& image, Padding padding) {
+template <Padding padding>
+void check_write(Test& t, TestImage& image) {
   Completion completion;
   for (const Box& box : boxes_in(t, image.extent())) {
     const Layout layout = layout_for(image, box, padding);
@@ -87,11 +89,15 @@ void check_write(Test& t, TestImage& image, Padding padding) {
   }
 }
 
-/// Makes `check` with rows padded, and then with slices padded too.
-template <void (*check)(Test&, TestImage&, Padding)>
-void with_pitches(Test& t, TestImage& image) {
-  check(t, image, Padding::rows);
-  if (image.type().has_slices()) check(t, image, Padding::slices);
+/// The other image has the usual storage, and so may have other pitches.
+void check_copy_in_and_out(Test& t, TestImage& image) {
+  TestImage other(t, {.type = image.type(), .format = image.format(), .extent = image.extent()});
+  for (const Box& box : boxes_in(t, image.extent())) {
+    check_copy(t, image, box, other, {});
+    other.expected = other.random_texels(other.extent());
+    other.write({}, other.expected);
+    check_copy(t, other, {.region = box.region}, image, box.origin);
+  }
 }
 
 /// The regions touch along one axis, and share their coordinates along the others.
@@ -171,12 +177,14 @@ bool expect_sound_pitches(Test& t, const TestImage& image, const Box& box, Pitch
                                        {"mapped", Value::of(text_of(box))},
                                        {"row pitch", Value::of(pitches.row)},
                                        {"slice pitch", Value::of(pitches.slice)}};
-  if (!image.type().has_slices()) {
+  if (image.type() == type_1d || image.type() == type_2d) {
     t.expect(pitches.slice == 0, "the slice pitch of a mapped 1D or 2D image is 0", values);
   }
   const std::size_t row_size = box.region[0] * image.format().element_size;
   const std::size_t slice_size = image.type().axes() == 3 ? pitches.row * box.region[1] : row_size;
-  return t.expect(pitches.row >= row_size, "a mapped row fits into the row pitch", values) &&
+  const bool has_rows = image.type().geometry.dimensions > 1;
+  return t.expect(!has_rows || pitches.row >= row_size, "a mapped row fits into the row pitch",
+                  values) &&
          t.expect(!image.type().has_slices() || pitches.slice >= slice_size,
                   "a mapped slice fits into the slice pitch", values);
 }
@@ -192,7 +200,8 @@ void expect_host_memory_mapped(Test& t, const TestImage& image, const Box& box, 
                 fmt::format("the host memory of {}, mapped at {}", image.name(), text_of(box)));
 }
 
-void check_map(Test& t, TestImage& image, cl_map_flags flags) {
+template <cl_map_flags flags>
+void check_map(Test& t, TestImage& image) {
   Completion completion;
   const bool has_content = flags != CL_MAP_WRITE_INVALIDATE_REGION;
   for (const Box& box : boxes_in(t, image.extent())) {
@@ -228,26 +237,38 @@ void check_map(Test& t, TestImage& image, cl_map_flags flags) {
   }
 }
 
-constexpr std::array<Operation, 15> all_operations{{
+constexpr std::array<Operation, 18> all_operations{{
     {.name = "read_image.packed",
      .rule = "clEnqueueReadImage copies the region to the host, and nothing else.",
-     .check = [](Test& t, TestImage& image) { check_read(t, image, Padding::none); }},
-    {.name = "read_image.pitched",
-     .rule = "clEnqueueReadImage puts rows a row pitch apart, and slices and layers a slice pitch "
-             "apart.",
-     .check = with_pitches<check_read>,
+     .check = check_read<Padding::none>},
+    {.name = "read_image.row_pitch",
+     .rule = "clEnqueueReadImage puts rows a row pitch apart.",
+     .check = check_read<Padding::rows>,
      .is_variant = true},
+    {.name = "read_image.slice_pitch",
+     .rule = "clEnqueueReadImage puts slices, and the layers of any array, a slice pitch apart.",
+     .check = check_read<Padding::slices>,
+     .is_variant = true,
+     .needs_slices = true},
     {.name = "write_image.packed",
      .rule = "clEnqueueWriteImage changes the region, and nothing else.",
-     .check = [](Test& t, TestImage& image) { check_write(t, image, Padding::none); }},
-    {.name = "write_image.pitched",
-     .rule = "clEnqueueWriteImage finds rows a row pitch apart, and slices and layers a slice "
-             "pitch apart.",
-     .check = with_pitches<check_write>,
+     .check = check_write<Padding::none>},
+    {.name = "write_image.row_pitch",
+     .rule = "clEnqueueWriteImage finds rows a row pitch apart.",
+     .check = check_write<Padding::rows>,
      .is_variant = true},
+    {.name = "write_image.slice_pitch",
+     .rule = "clEnqueueWriteImage finds slices, and the layers of any array, a slice pitch apart.",
+     .check = check_write<Padding::slices>,
+     .is_variant = true,
+     .needs_slices = true},
     {.name = "copy_image.within",
      .rule = "Regions of one image that do not overlap can be copied to each other.",
-     .check = check_copy_within},
+     .check = check_copy_within,
+     .is_variant = true},
+    {.name = "copy_image.same_type",
+     .rule = "clEnqueueCopyImage changes the target's region to the source's, and nothing else.",
+     .check = check_copy_in_and_out},
     {.name = "copy_image_to_buffer.aligned",
      .rule = "The region arrives at the offset in the buffer, without padding.",
      .check = check_copy_to_buffer<Offset::of_whole_elements>},
@@ -267,14 +288,13 @@ constexpr std::array<Operation, 15> all_operations{{
      .check = check_fill},
     {.name = "map_image.read",
      .rule = "A map shows the region at the pitches that it returns.",
-     .check = [](Test& t, TestImage& image) { check_map(t, image, CL_MAP_READ); }},
+     .check = check_map<CL_MAP_READ>},
     {.name = "map_image.write",
      .rule = "A map for writing shows the region, and its changes reach the image.",
-     .check = [](Test& t, TestImage& image) { check_map(t, image, CL_MAP_WRITE); }},
+     .check = check_map<CL_MAP_WRITE>},
     {.name = "map_image.invalidate",
      .rule = "A map that invalidates its region leaves all other texels alone.",
-     .check = [](Test& t,
-                 TestImage& image) { check_map(t, image, CL_MAP_WRITE_INVALIDATE_REGION); }},
+     .check = check_map<CL_MAP_WRITE_INVALIDATE_REGION>},
     {.name = "kernel_read",
      .rule = "A read without a sampler returns the texel at its coordinates.",
      .check = [](Test& t, TestImage& image) { check_every_texel(t, image); },
@@ -285,17 +305,21 @@ constexpr std::array<Operation, 15> all_operations{{
      .kernel = Operation::Kernel::writes},
 }};
 
+void every_format(Test& t, const ImageType& type, const Operation& operation) {
+  for_each_format(t, operation.formats(t, type), [&](const Format& format) {
+    TestImage image(t, {.type = type, .format = format, .access = operation.access()});
+    operation.check(t, image);
+  });
+}
+
 const RegisterLater tests{[] {
   for (const Operation& operation : all_operations) {
-    const auto check_formats = [&operation](Test& t, const ImageType& type) {
-      for_each_format(t, operation.formats(t, type), [&](const Format& format) {
-        TestImage image(t, {.type = type, .format = format, .access = operation.access()});
-        operation.check(t, image);
-      });
-    };
-    const RegisterForTypes registered{
-        {.name = fmt::format("image.{}", operation.name), .rule = std::string(operation.rule)},
-        check_formats};
+    const TestInfo info{.name = fmt::format("image.{}", operation.name),
+                        .rule = std::string(operation.rule)};
+    for (const ImageType& type : image_types) {
+      if (operation.needs_slices && !type.has_slices()) continue;
+      register_for_type(info, type, [&](Test& t) { every_format(t, type, operation); });
+    }
   }
 }};
 

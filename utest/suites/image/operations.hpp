@@ -12,8 +12,9 @@ struct Operation {
   std::string_view rule;
   void (*check)(Test& t, TestImage& image);
   Kernel kernel = Kernel::none;
-  /// Varies only the other side of a transfer, so that it need not be tried on each kind of image.
+  /// A special case of another operation, which need not be tried on each storage and size.
   bool is_variant = false;
+  bool needs_slices = false;
 
   /// The narrowest access that the image needs.
   [[nodiscard]] cl_mem_flags access() const {

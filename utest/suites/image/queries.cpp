@@ -16,14 +16,35 @@ struct Origin {
   cl_mem parent = nullptr;
 };
 
+/// One plain call. The rules that all queries share have a test of their own.
+template <class T>
+T answer_to(Test& t, const Query& query) {
+  T value;
+  std::memset(&value, poison_patterns[0], sizeof value);
+  std::size_t size = 0;
+  if (t.expect_status(query.ask(sizeof value, &value, &size), {CL_SUCCESS}, query.call)) {
+    t.expect_equal(size, sizeof value, {"the size of the answer"});
+  }
+  return value;
+}
+
+std::vector<cl_mem_properties> properties_of(cl_mem image) {
+  std::vector<cl_mem_properties> properties(16, 1);
+  std::size_t size = sizeof(cl_mem_properties) * properties.size();
+  check_call(clGetMemObjectInfo(image, CL_MEM_PROPERTIES, size, properties.data(), &size),
+             "clGetMemObjectInfo");
+  properties.resize(std::min(size / sizeof(cl_mem_properties), properties.size()));
+  return properties;
+}
+
 template <class T>
 void expect_answer(Test& t, std::string_view name, const Query& query, T expected) {
   t.subcase("query", name, [&] {
     if constexpr (std::is_pointer_v<T>) {
-      t.expect_equal(query_value<std::uintptr_t>(t, query),
+      t.expect_equal(answer_to<std::uintptr_t>(t, query),
                      reinterpret_cast<std::uintptr_t>(expected), {query.call});
     } else {
-      t.expect_equal(query_value<T>(t, query), expected, {query.call});
+      t.expect_equal(answer_to<T>(t, query), expected, {query.call});
     }
   });
 }
@@ -35,7 +56,7 @@ void expect_image_info(Test& t, const TestImage& image, const Origin& origin) {
   const cl_image_desc size = describe(image.type(), image.extent());
   t.subcase("query", "format", [&] {
     const auto format =
-        query_value<cl_image_format>(t, UTEST_QUERY(clGetImageInfo, image.get(), CL_IMAGE_FORMAT));
+        answer_to<cl_image_format>(t, UTEST_QUERY(clGetImageInfo, image.get(), CL_IMAGE_FORMAT));
     t.expect_text(format_name(format), image.format().name(), "CL_IMAGE_FORMAT");
   });
   expect("element_size", CL_IMAGE_ELEMENT_SIZE, image.format().element_size);
@@ -68,7 +89,7 @@ void expect_memory_info(Test& t, const TestImage& image, const Origin& origin) {
   expect_answer(t, "associated_memobject", query(CL_MEM_ASSOCIATED_MEMOBJECT), origin.parent);
   expect_answer(t, "offset", query(CL_MEM_OFFSET), std::size_t{0});
   t.subcase("query", "size", [&] {
-    const auto size = query_value<std::size_t>(t, query(CL_MEM_SIZE));
+    const auto size = answer_to<std::size_t>(t, query(CL_MEM_SIZE));
     t.expect(size >= image.expected.bytes().size(), "CL_MEM_SIZE is enough for the texels",
              {{"size", Value::of(size)}, {"image", Value::of(image.name())}});
   });
@@ -78,7 +99,7 @@ void expect_memory_info(Test& t, const TestImage& image, const Origin& origin) {
   } else {
     // The text does not say whether the flags that an image inherits are reported.
     t.subcase("query", "flags", [&] {
-      t.expect_equal(query_value<cl_mem_flags>(t, query(CL_MEM_FLAGS)) & origin.flags, origin.flags,
+      t.expect_equal(answer_to<cl_mem_flags>(t, query(CL_MEM_FLAGS)) & origin.flags, origin.flags,
                      {"the given flags among CL_MEM_FLAGS"});
     });
   }
@@ -87,9 +108,8 @@ void expect_memory_info(Test& t, const TestImage& image, const Origin& origin) {
   }
   if (needs::opencl(3, 0).is_met(t.capabilities())) {
     t.subcase("query", "properties", [&] {
-      t.expect_equal<std::size_t>(
-          query_array<cl_mem_properties>(t, query(CL_MEM_PROPERTIES)).size(), 0,
-          {"the number of properties"});
+      t.expect_equal<std::size_t>(properties_of(image.get()).size(), 0,
+                                  {"the number of properties"});
     });
   }
 }
@@ -125,6 +145,18 @@ const RegisterLater info_tests{[] {
     }
   }
 }};
+
+void answers_in_any_room(Test& t) {
+  const TestImage image(t, {.type = type_2d_array});
+  for (cl_image_info name = CL_IMAGE_FORMAT; name <= CL_IMAGE_NUM_SAMPLES; ++name)
+    query_bytes(t, UTEST_QUERY(clGetImageInfo, image.get(), name), sizeof(cl_uint), false);
+}
+
+const Register room_test{
+    {.name = "image.info.room",
+     .rule = "clGetImageInfo ignores an output that is NULL, and refuses too little room.",
+     .needs = image_needs()},
+    answers_in_any_room};
 
 // Other ways to create an image
 
@@ -215,8 +247,7 @@ void keeps_empty_properties(Test& t) {
                                                      &description, nullptr, nullptr),
                          false);
   if (!t.expect(image() != nullptr, "an image is created without errcode_ret")) return;
-  const auto reported = query_array<cl_mem_properties>(
-      t, UTEST_QUERY(clGetMemObjectInfo, image(), CL_MEM_PROPERTIES));
+  const auto reported = properties_of(image());
   t.expect(reported == properties, "CL_MEM_PROPERTIES is the list that was given",
            {{"entries", Value::of(reported.size())}});
 }

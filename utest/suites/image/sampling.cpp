@@ -2,6 +2,8 @@
 // with unnormalised coordinates; reference/image/sampling.hpp states what the others are granted.
 #include <fmt/format.h>
 
+#include <map>
+
 #include "reference/image/inputs.hpp"
 #include "utest/suites/image/kernel_access.hpp"
 
@@ -86,9 +88,26 @@ double check_samples(Test& t, const TestImage& image, const Reading& reading,
   return expect_reads(t, image, reading, points, read_in_kernel(t, image, reading, points));
 }
 
+/// One format for each channel order and read function. Which one varies from test to test.
+std::vector<Format> sample_of(Test& t, const std::vector<Format>& formats) {
+  std::map<std::pair<std::uint32_t, cl_int>, std::vector<Format>> families;
+  for (const Format& format : formats)
+    families[{format.order.code, kind_of(format)}].push_back(format);
+  std::vector<Format> chosen;
+  for (const auto& [key, family] : families)
+    chosen.push_back(family.at(t.random().next() % family.size()));
+  return chosen;
+}
+
 void every_format(Test& t, const ImageType& type, const Reading& reading) {
+  std::vector<Format> formats = formats_for(t, type, reading);
+  // Even the quick level tries each format with each sampler, and with each type and its border.
+  const bool has_border = reading.sampler->addressing == Addressing::clamp &&
+                          !reading.sampler->is_normalized && !reading.has_integer_points;
+  if (t.level() == Level::minimal || (t.level() == Level::quick && type != type_2d && !has_border))
+    formats = sample_of(t, formats);
   WorstError worst;
-  for_each_format(t, formats_for(t, type, reading), [&](const Format& format) {
+  for_each_format(t, formats, [&](const Format& format) {
     const TestImage image(t, {.type = type, .format = format});
     const double error = check_samples(t, image, reading);
     if (error > worst.error) worst = {.error = error, .call = "a blend of " + image.name()};

@@ -40,7 +40,7 @@ void copies_of_each_format(Test& t, const ImageType& from, const ImageType& to) 
   std::vector<Format> formats = known_formats(t, from, CL_MEM_READ_ONLY);
   std::erase_if(formats,
                 [&](const Format& format) { return !is_listed(targets, api_format(format)); });
-  if (from != to && t.level() <= Level::quick) formats = one_of_each_size(formats);
+  if (t.level() <= Level::quick) formats = one_of_each_size(formats);
   for_each_format(t, formats, [&](const Format& format) { copies(t, from, to, format); });
 }
 
