@@ -164,15 +164,17 @@ struct CopyImage : ImageCommand {
 struct MapImage : ImageCommand {
   using ImageCommand::ImageCommand;
   Answer enqueue(cl_event* event) override {
-    Answer first_answer;
-    void* first = maps_twice ? map(nullptr, first_answer) : nullptr;
-    if (maps_twice) check_call(first_answer.status, "clEnqueueMapImage");
+    Answer earlier;
+    void* held = maps_twice ? map(nullptr, earlier) : nullptr;
+    if (maps_twice) check_call(earlier.status, "clEnqueueMapImage");
     Answer answer;
-    for (void* mapped : {map(event, answer), first}) {
-      if (mapped == nullptr || (mapped != first && answer.status != CL_SUCCESS)) continue;
-      clEnqueueUnmapMemObject(t.queue()(), image, mapped, 0, nullptr, nullptr);
-    }
+    void* mapped = map(event, answer);
+    if (answer.status == CL_SUCCESS) unmap(mapped);
+    if (maps_twice) unmap(held);
     return answer;
+  }
+  void unmap(void* mapped) {
+    clEnqueueUnmapMemObject(t.queue()(), image, mapped, 0, nullptr, nullptr);
   }
   void* map(cl_event* event, Answer& answer) {
     Pitches pitches;

@@ -12,7 +12,7 @@ namespace utest::image {
 namespace {
 
 /// Calls block and do not block in turn. One that does not is awaited by its event alone.
-class Completion {
+class BlockingInTurn {
  public:
   [[nodiscard]] cl_bool blocks() const { return blocks_ ? CL_TRUE : CL_FALSE; }
   [[nodiscard]] cl_event* event() { return blocks_ ? nullptr : &event_(); }
@@ -57,15 +57,15 @@ void expect_only_box(Test& t, const TestImage& image, const Box& box, const Layo
 
 template <Padding padding>
 void check_read(Test& t, TestImage& image) {
-  Completion completion;
+  BlockingInTurn turn;
   for (const Box& box : boxes_in(t, image.extent())) {
     const Layout layout = layout_for(image, box, padding);
     const HostBytes memory(layout.size, poison_patterns[0], image.format().element_size);
-    check_call(clEnqueueReadImage(t.queue()(), image.get(), completion.blocks(), box.origin.data(),
+    check_call(clEnqueueReadImage(t.queue()(), image.get(), turn.blocks(), box.origin.data(),
                                   box.region.data(), layout.pitches.row, layout.pitches.slice,
-                                  memory.data(), 0, nullptr, completion.event()),
+                                  memory.data(), 0, nullptr, turn.event()),
                "clEnqueueReadImage");
-    completion.await();
+    turn.await();
     expect_only_box(t, image, box, layout, memory.span(), 0, "clEnqueueReadImage");
     memory.expect_guards(t);
   }
@@ -73,16 +73,16 @@ void check_read(Test& t, TestImage& image) {
 
 template <Padding padding>
 void check_write(Test& t, TestImage& image) {
-  Completion completion;
+  BlockingInTurn turn;
   for (const Box& box : boxes_in(t, image.extent())) {
     const Layout layout = layout_for(image, box, padding);
     const Texels texels = image.random_texels(box.region);
     const HostBytes memory = laid_out(texels, layout, image.format().element_size);
-    check_call(clEnqueueWriteImage(t.queue()(), image.get(), completion.blocks(), box.origin.data(),
+    check_call(clEnqueueWriteImage(t.queue()(), image.get(), turn.blocks(), box.origin.data(),
                                    box.region.data(), layout.pitches.row, layout.pitches.slice,
-                                   memory.data(), 0, nullptr, completion.event()),
+                                   memory.data(), 0, nullptr, turn.event()),
                "clEnqueueWriteImage");
-    completion.await();
+    turn.await();
     std::ranges::fill(memory.span(), poison_patterns[1]);
     image.expected.paste(box.origin, texels);
     image.expect_content("after clEnqueueWriteImage at " + place_of(box, layout));
@@ -202,19 +202,19 @@ void expect_host_memory_mapped(Test& t, const TestImage& image, const Box& box, 
 
 template <cl_map_flags flags>
 void check_map(Test& t, TestImage& image) {
-  Completion completion;
+  BlockingInTurn turn;
   const bool has_content = flags != CL_MAP_WRITE_INVALIDATE_REGION;
   for (const Box& box : boxes_in(t, image.extent())) {
     // Only an image that has slices must be asked for their pitch.
-    const bool asks_for_slices = image.type().has_slices() || completion.blocks() == CL_TRUE;
+    const bool asks_for_slices = image.type().has_slices() || turn.blocks() == CL_TRUE;
     Pitches pitches{.row = 0, .slice = asks_for_slices ? 1U : 0U};
     cl_int status = status_not_written;
     auto* mapped = static_cast<std::uint8_t*>(clEnqueueMapImage(
-        t.queue()(), image.get(), completion.blocks(), flags, box.origin.data(), box.region.data(),
-        &pitches.row, asks_for_slices ? &pitches.slice : nullptr, 0, nullptr, completion.event(),
+        t.queue()(), image.get(), turn.blocks(), flags, box.origin.data(), box.region.data(),
+        &pitches.row, asks_for_slices ? &pitches.slice : nullptr, 0, nullptr, turn.event(),
         &status));
     check_call(status, "clEnqueueMapImage");
-    completion.await();
+    turn.await();
     if (!t.expect(mapped != nullptr, "a map that succeeds gives a pointer")) return;
 
     const Layout layout(image.type(), image.format(), box.region, pitches);
