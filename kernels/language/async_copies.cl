@@ -1,0 +1,147 @@
+// Copies that a work-group makes together. Each turn takes another width of the case's type.
+
+#define TILE 512  // In words.
+
+// Local memory has a declared type, so each type needs its own tiles.
+#define TILE_OF(T)                                                                    \
+  union {                                                                             \
+    uint words[TILE];                                                                 \
+    T of_##T[4 * TILE / sizeof(T)];                                                   \
+    T##2 of_##T##2 [4 * TILE / sizeof(T##2)];                                         \
+    T##3 of_##T##3 [4 * TILE / sizeof(T##3)];                                         \
+    T##4 of_##T##4 [4 * TILE / sizeof(T##4)];                                         \
+    T##8 of_##T##8 [4 * TILE / sizeof(T##8)];                                         \
+    T##16 of_##T##16 [4 * TILE / sizeof(T##16)];                                      \
+  }
+
+// Copies start at the second element and never reach the last, so both ends have a neighbour that
+// must stay. The first group copies as many as fit, and the second any number.
+#define START_COPIES(T)                                                               \
+  {                                                                                   \
+    const uint most = 4 * TILE / sizeof(T) - 2;                                       \
+    const uint count = get_group_id(0) == 0 ? most : 1 + u % most;                    \
+    const uint stride = get_group_id(0) == 0 ? 3 : 1 + v % 4;                         \
+    global const T *source = (global const T *)group_in + 1;                          \
+    global T *target = (global T *)(group_data + 2 * TILE) + 1;                       \
+    global T *spread = (global T *)(group_data + 3 * TILE) + 1;                       \
+    prefetch(source, count);                                                          \
+    events[0] = async_work_group_copy(tiles[0].of_##T + 1, source, count, 0);         \
+    events[1] = GATHER(tiles[1].of_##T + 1, source, count, stride, 0);                \
+    events[2] = async_work_group_copy(target, tiles[2].of_##T + 1, count, 0);         \
+    events[3] = SCATTER(spread, tiles[2].of_##T + 1, count, stride, 0);               \
+  }
+
+#define COPY_ALL_WIDTHS(T)                                                            \
+  LOCAL TILE_OF(T) tiles[3];                                                          \
+  event_t events[4];                                                                  \
+  for (uint i = me; i < TILE; i += members)                                           \
+    tiles[0].words[i] = tiles[1].words[i] = tiles[2].words[i] = (u + i) * 0x9E3779B1; \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                       \
+  switch (turn % 6) {                                                                 \
+    case 0: START_COPIES(T) break;                                                    \
+    case 1: START_COPIES(T##2) break;                                                 \
+    case 2: START_COPIES(T##3) break;                                                 \
+    case 3: START_COPIES(T##4) break;                                                 \
+    case 4: START_COPIES(T##8) break;                                                 \
+    default: START_COPIES(T##16)                                                      \
+  }                                                                                   \
+  wait_group_events(4, events);                                                       \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                       \
+  for (uint i = me; i < TILE; i += members) {                                         \
+    group_data[i] = tiles[0].words[i];                                                \
+    group_data[TILE + i] = tiles[1].words[i];                                         \
+  }
+
+#define COPY_RULE \
+  "Plain and strided copies, in and out, move their elements and no others; 3 lanes count as 4."
+
+// Cases
+
+CASE(char, COPY_RULE) {
+  COPY_ALL_WIDTHS(char)
+}
+
+CASE(uchar, COPY_RULE) {
+  COPY_ALL_WIDTHS(uchar)
+}
+
+CASE(short, COPY_RULE) {
+  COPY_ALL_WIDTHS(short)
+}
+
+CASE(ushort, COPY_RULE) {
+  COPY_ALL_WIDTHS(ushort)
+}
+
+CASE(int, COPY_RULE) {
+  COPY_ALL_WIDTHS(int)
+}
+
+CASE(uint, COPY_RULE) {
+  COPY_ALL_WIDTHS(uint)
+}
+
+CASE(long, COPY_RULE, .needs = {needs::int64()}) {
+  COPY_ALL_WIDTHS(long)
+}
+
+CASE(ulong, COPY_RULE, .needs = {needs::int64()}) {
+  COPY_ALL_WIDTHS(ulong)
+}
+
+CASE(half, COPY_RULE, .needs = {needs::fp16()}) {
+  COPY_ALL_WIDTHS(half)
+}
+
+CASE(float, COPY_RULE) {
+  COPY_ALL_WIDTHS(float)
+}
+
+CASE(double, COPY_RULE, .needs = {needs::fp64()}) {
+  COPY_ALL_WIDTHS(double)
+}
+
+CASE(shared_event, "A wait for an event that several copies share completes them all.") {
+  event_t event = async_work_group_copy(cells, group_in, v, 0);
+  async_work_group_copy(cells + MAX_MEMBERS, group_in + ROW, members, event);
+  event = GATHER(cells + 2 * MAX_MEMBERS, group_in + 5, members, ROW, event);
+  event = async_work_group_copy(cells + 3 * MAX_MEMBERS, group_in, 0, event);
+  wait_group_events(1, &event);
+  PUT(cells[me % v]);
+  PUT(cells[MAX_MEMBERS + members - 1 - me]);
+  PUT(cells[2 * MAX_MEMBERS + members - 1 - me]);
+}
+
+CASE(double_buffer, "Copies may be under way while a loop works on the tile before them.") {
+  event_t arriving = async_work_group_copy(cells, group_in, members, 0);
+  for (uint i = 0; i < turn % 6; ++i) {
+    local uint *current = cells + i % 2 * MAX_MEMBERS;
+    local uint *other = cells + (i + 1) % 2 * MAX_MEMBERS;
+    local uint *sums = cells + 2 * MAX_MEMBERS;
+    wait_group_events(1, &arriving);
+    arriving = async_work_group_copy(other, group_in + (i + 1) * ROW, members, 0);
+    sums[me] = current[me] + current[members - 1 - me] * 3;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    event_t leaving = async_work_group_copy(group_data + i * ROW, sums, members, 0);
+    wait_group_events(1, &leaving);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  wait_group_events(1, &arriving);
+}
+
+CASE(in_branch, "A copy may stand in a branch that the whole group takes.") {
+  if ((turn + get_group_id(0)) & 1) {
+    event_t event = async_work_group_copy(cells, group_in + 3, members, 0);
+    wait_group_events(1, &event);
+    if (x & 1) data[0] = cells[members - 1 - me];
+  }
+  PUT(y);
+}
+
+CASE(prefetch, "A work-item may prefetch by itself, and that changes no value.") {
+  data[1] = x;
+  if (y & 1) prefetch(data, 1 + z % 16);
+  prefetch((global const uchar *)in + x % 64, y % 64);
+  data[2] += data[1];
+  PUT(in[z % 16]);
+}

@@ -1,0 +1,179 @@
+// Work-items of a group that share memory: local memory, the kinds of barrier, and fences.
+
+#define MIRROR (members - 1 - me)
+#define NEXT ((me + 1) % members)
+
+// Cases
+
+CASE(local_variables, "A group's local variables and arguments are its own and do not overlap.") {
+  LOCAL uchar bytes[MAX_MEMBERS + 1];
+  LOCAL uint single;
+  LOCAL short grid[3][MAX_MEMBERS];
+  LOCAL uint large[2048];
+  bytes[me] = (uchar)x;
+  if (me == v - 1) single = y;
+  for (uint row = 0; row < 3; ++row) grid[row][me] = (short)in[4 + row];
+  for (uint i = me; i < 2048; i += members) large[i] = z + i;
+  for (uint i = me; i < CELLS; i += members) cells[i] = y - i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  PUT(bytes[NEXT]);
+  PUT(single);
+  PUT(grid[x % 3][MIRROR]);
+  PUT(large[y % 2048] + large[0] + large[2047]);
+  PUT(cells[z % CELLS] + cells[0] + cells[CELLS - 1]);
+}
+
+CASE(neighbouring_bytes, "Work-items may write neighbouring bytes at the same time.") {
+  LOCAL struct { uchar first, second; short third; } records[MAX_MEMBERS];
+  ((global uchar *)group_data)[me] = (uchar)x;
+  ((global ushort *)group_data)[MAX_MEMBERS + me] = (ushort)y;
+  records[me].first = (uchar)x;
+  records[NEXT].second = (uchar)y;
+  records[MIRROR].third = (short)z;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  PUT(records[me].first | records[me].second << 8);
+  PUT(records[me].third);
+  PUT(((global uchar *)group_data)[NEXT]);
+}
+
+CASE(one_writer, "What one work-item writes to a fixed place, all see after a barrier.") {
+  LOCAL uint message;
+  for (uint i = 0; i < 3; ++i) {
+    if (me == (v + i) % members) {
+      message = x;
+      group_data[0] = y;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    PUT(message);
+    PUT(group_data[0]);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  }
+}
+
+CASE(tree_sum, "A reduction in local memory sees each step's sums in the next.") {
+  cells[me] = x;
+  for (uint distance = 64; distance > 0; distance /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < distance && me + distance < members) cells[me] += cells[me + distance];
+  }
+  if (me == 0) PUT(cells[0]);
+}
+
+uint running_sum(local uint *sums, uint value, uint me, uint members) {
+  sums[me] = value;
+  for (uint distance = 1; distance < members; distance *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint earlier = me >= distance ? sums[me - distance] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sums[me] += earlier;
+  }
+  return sums[me];
+}
+
+CASE(scan, "A function with barriers in a loop can be called more than once.") {
+  const uint first = running_sum(cells, x, me, members);
+  PUT(running_sum(cells, first ^ y, me, members));
+  PUT(first);
+}
+
+CASE(until_sorted, "A loop with barriers may end on a condition that all read from local memory.") {
+  LOCAL uint changes;
+  cells[me] = in[4] % 8 + me;
+  uint rounds = 0;
+  while (true) {
+    if (me == 0) changes = 0;
+    for (uint phase = 0; phase < 2; ++phase) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (me % 2 == phase && me + 1 < members && cells[me] > cells[me + 1]) {
+        const uint larger = cells[me];
+        cells[me] = cells[me + 1];
+        cells[me + 1] = larger;
+        atomic_add(&changes, 1);
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (changes == 0) break;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ++rounds;
+  }
+  PUT(cells[me]);
+  PUT(rounds);
+}
+
+kernel void mirror_kernel(local uint *words, global uint *result, uint count) {
+  words[get_local_id(0)] = *result;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *result = words[count - 1 - get_local_id(0)];
+}
+
+CASE(barrier_in_called_kernel, "A kernel with a barrier can be called with the caller's memory.") {
+  LOCAL uint words[MAX_MEMBERS];
+  mirror_kernel(words, data, members);
+  mirror_kernel(cells, data + 1, members);
+  PUT(words[me]);
+}
+
+CASE(barrier_flags, "A barrier shares the memory that its flags name, which may be a variable.") {
+  cells[me] = x;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[0] = cells[NEXT];
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  PUT(group_data[MIRROR * ROW]);
+  if (turn & 1) cells[MAX_MEMBERS + me] = y;
+  else data[1] = y;
+  barrier(turn & 1 ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+  PUT(turn & 1 ? cells[MAX_MEMBERS + NEXT] : group_data[NEXT * ROW + 1]);
+}
+
+CASE(work_group_barrier, "work_group_barrier is a barrier, with or without a scope.",
+     .dialect = c_2_0) {
+  cells[me] = x;
+  work_group_barrier(CLK_LOCAL_MEM_FENCE);
+  data[0] = cells[NEXT];
+  work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
+  cells[MAX_MEMBERS + me] = group_data[MIRROR * ROW];
+  work_group_barrier(0);
+  work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
+  PUT(cells[MAX_MEMBERS + NEXT]);
+}
+
+// What a fence means to other work-items could only be seen through a race.
+CASE(fences, "A fence keeps a work-item's own loads and stores in order, and waits for no other.") {
+  cells[me] = x;
+  mem_fence(CLK_LOCAL_MEM_FENCE);
+  data[0] = cells[me];
+  write_mem_fence(CLK_GLOBAL_MEM_FENCE);
+  data[y & 1] = z;
+  read_mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  for (uint i = 0; i < z % 4; ++i) {
+    cells[me] += data[0];
+    mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    data[0] ^= cells[me];
+  }
+  write_mem_fence(CLK_LOCAL_MEM_FENCE);
+  read_mem_fence(CLK_GLOBAL_MEM_FENCE);
+  PUT(cells[me]);
+}
+
+CASE(required_size, "A kernel with a required group size sees that size and shares as others do.",
+     .needs = {needs::work_group_size(12)},
+     .attributes = "__attribute__((reqd_work_group_size(12, 1, 1)))", .required_members = 12) {
+  LOCAL uint words[12];
+  words[me] = x;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  PUT(words[MIRROR]);
+  PUT(members);
+  PUT(me < 11);
+  PUT(get_global_id(0));
+  EXPECT(get_local_size(y % 3), y % 3 == 0 ? 12 : 1);
+  EXPECT(get_num_groups(0), groups_per_launch);
+}
+
+CASE(hints, "Hints of a vector type and a group size change no result, even if they are wrong.",
+     .attributes = "__attribute__((vec_type_hint(float4), work_group_size_hint(5, 2, 1)))") {
+  cells[me] = x;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  PUT(cells[MIRROR]);
+  PUT(members);
+  EXPECT(get_local_size(1), 1);
+}
