@@ -67,7 +67,8 @@ CASE(constant_vectors, "Vector literals initialise constant variables.") {
 constant uint primes[] = {2, 3, 5, 7, 11};
 constant uint *constant places[] = {&primes[3], primes, primes + 1};
 
-CASE(constant_pointers, "The address of a constant variable can initialise another one.") {
+CASE(constant_pointers, "The address of a constant variable can initialise another one.",
+     .has_own_program = true) {
   PUT(places[x % 3][y & 1]);
   PUT(places[z % 3] - primes);
 }
@@ -159,22 +160,31 @@ CASE(generic_cast, "A pointer that is cast to the generic space and back is the 
   PUT((local uint *)from_local == 0);
 }
 
-CASE(generic_query, "to_global, to_local and to_private give the pointer in its space, else NULL.",
+CASE(to_own_space, "to_global, to_local and to_private give a pointer in the space that it has.",
      .dialect = with_generic_space) {
   uint own = y;
   cells[me] = z;
   uint *places[] = {data, cells + me, &own};
   uint *place = places[x % 3];
-  const uint *fixed = places[turn % 3];
-  EXPECT(to_global(place) != NULL, x % 3 == 0);
-  EXPECT(to_local(place) != NULL, x % 3 == 1);
-  EXPECT(to_private(place) != NULL, x % 3 == 2);
-  EXPECT(to_global(fixed) ? *to_global(fixed) : 5, turn % 3 == 0 ? data[0] : 5);
-  EXPECT(to_local(fixed) ? *to_local(fixed) : 5, turn % 3 == 1 ? z : 5);
-  EXPECT(to_private(fixed) ? *to_private(fixed) : 5, turn % 3 == 2 ? y : 5);
+  const uint *read_only_place = place;
+  if (x % 3 == 0) EXPECT(to_global(place) == data && *to_global(read_only_place) == *data, true);
+  if (x % 3 == 1) EXPECT(to_local(place) == cells + me && *to_local(read_only_place) == z, true);
+  if (x % 3 == 2) EXPECT(to_private(place) == &own && *to_private(read_only_place) == y, true);
   EXPECT(to_global(places[0]) == data, true);
   EXPECT(to_local(places[1]) == cells + me, true);
-  EXPECT(to_local(places[0]) == NULL && to_private(places[1]) == NULL, true);
+  EXPECT(*to_private(places[2]), y);
+}
+
+CASE(to_other_space, "to_global, to_local and to_private give NULL for a pointer to another space.",
+     .dialect = with_generic_space) {
+  uint own = 0;
+  uint *places[] = {data, cells + me, &own};
+  if (x % 3 != 0) EXPECT(to_global(places[x % 3]) == NULL, true);
+  if (x % 3 != 1) EXPECT(to_local(places[x % 3]) == NULL, true);
+  if (x % 3 != 2) EXPECT(to_private(places[x % 3]) == NULL, true);
+  EXPECT(to_local(places[0]) == NULL, true);
+  EXPECT(to_private(places[1]) == NULL, true);
+  EXPECT(to_global(places[2]) == NULL, true);
 }
 
 CASE(get_fence, "get_fence gives valid flags, with which a barrier shares what the pointer wrote.",

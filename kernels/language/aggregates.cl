@@ -168,7 +168,7 @@ CASE(designator, "Designators and compound literals initialise what they name, a
   const uint sparse[] = {[5] = x, y, [1] = z};
   const Padded flat[2] = {1, x, 2, 3, y};
   const union { uchar byte; uint word; } second = {.word = z};
-  uint *literal = (uint[3]){x, y};
+  private uint *literal = (private uint[3]){x, y};
   literal[z % 3] += 1;
 #endif
   EXPECT(named.tag, 0);

@@ -2,54 +2,46 @@
 
 #define TILE 512  // In words.
 
+// Copies are slow to compile, so below the full level a signed type and its unsigned one share them.
+enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
+
 // Local memory has a declared type, so each type needs its own tiles.
-#define TILE_OF(T)                                                                    \
-  union {                                                                             \
-    uint words[TILE];                                                                 \
-    T of_##T[4 * TILE / sizeof(T)];                                                   \
-    T##2 of_##T##2 [4 * TILE / sizeof(T##2)];                                         \
-    T##3 of_##T##3 [4 * TILE / sizeof(T##3)];                                         \
-    T##4 of_##T##4 [4 * TILE / sizeof(T##4)];                                         \
-    T##8 of_##T##8 [4 * TILE / sizeof(T##8)];                                         \
-    T##16 of_##T##16 [4 * TILE / sizeof(T##16)];                                      \
+#define TILE_OF(T)                               \
+  union {                                        \
+    uint words[TILE];                            \
+    T of_##T[4 * TILE / sizeof(T)];              \
+    T##2 of_##T##2 [4 * TILE / sizeof(T##2)];    \
+    T##3 of_##T##3 [4 * TILE / sizeof(T##3)];    \
+    T##4 of_##T##4 [4 * TILE / sizeof(T##4)];    \
+    T##8 of_##T##8 [4 * TILE / sizeof(T##8)];    \
+    T##16 of_##T##16 [4 * TILE / sizeof(T##16)]; \
   }
 
 // Copies start at the second element and never reach the last, so both ends have a neighbour that
 // must stay. The first group copies as many as fit, and the second any number.
-#define START_COPIES(T)                                                               \
-  {                                                                                   \
-    const uint most = 4 * TILE / sizeof(T) - 2;                                       \
-    const uint count = get_group_id(0) == 0 ? most : 1 + u % most;                    \
-    const uint stride = get_group_id(0) == 0 ? 3 : 1 + v % 4;                         \
-    global const T *source = (global const T *)group_in + 1;                          \
-    global T *target = (global T *)(group_data + 2 * TILE) + 1;                       \
-    global T *spread = (global T *)(group_data + 3 * TILE) + 1;                       \
-    prefetch(source, count);                                                          \
-    events[0] = async_work_group_copy(tiles[0].of_##T + 1, source, count, 0);         \
-    events[1] = GATHER(tiles[1].of_##T + 1, source, count, stride, 0);                \
-    events[2] = async_work_group_copy(target, tiles[2].of_##T + 1, count, 0);         \
-    events[3] = SCATTER(spread, tiles[2].of_##T + 1, count, stride, 0);               \
-  }
-
-#define COPY_ALL_WIDTHS(T)                                                            \
-  LOCAL TILE_OF(T) tiles[3];                                                          \
-  event_t events[4];                                                                  \
-  for (uint i = me; i < TILE; i += members)                                           \
-    tiles[0].words[i] = tiles[1].words[i] = tiles[2].words[i] = (u + i) * 0x9E3779B1; \
-  barrier(CLK_LOCAL_MEM_FENCE);                                                       \
-  switch (turn % 6) {                                                                 \
-    case 0: START_COPIES(T) break;                                                    \
-    case 1: START_COPIES(T##2) break;                                                 \
-    case 2: START_COPIES(T##3) break;                                                 \
-    case 3: START_COPIES(T##4) break;                                                 \
-    case 4: START_COPIES(T##8) break;                                                 \
-    default: START_COPIES(T##16)                                                      \
-  }                                                                                   \
-  wait_group_events(4, events);                                                       \
-  barrier(CLK_LOCAL_MEM_FENCE);                                                       \
-  for (uint i = me; i < TILE; i += members) {                                         \
-    group_data[i] = tiles[0].words[i];                                                \
-    group_data[TILE + i] = tiles[1].words[i];                                         \
+#define START_COPIES(T)                                                                   \
+  {                                                                                       \
+    const uint most = 4 * TILE / sizeof(T) - 2;                                           \
+    const uint count = get_group_id(0) == 0 ? most : 1 + u % most;                        \
+    const uint stride = get_group_id(0) == 0 ? 3 : 1 + v % 4;                             \
+    global const T *source = (global const T *)group_in + 1;                              \
+    global T *target = (global T *)(group_data + 2 * TILE) + 1;                           \
+    global T *spread = (global T *)(group_data + 3 * TILE) + 1;                           \
+    prefetch(source, count);                                                              \
+    if (wanted & in_and_scatter) {                                                        \
+      events[0] = async_work_group_copy(tiles[0].of_##T + 1, source, count, 0);           \
+      events[1] = SCATTER(spread, tiles[2].of_##T + 1, count, stride, 0);                 \
+    }                                                                                     \
+    if (wanted & gather_and_out) {                                                        \
+      events[started - 2] = GATHER(tiles[1].of_##T + 1, source, count, stride, 0);        \
+      events[started - 1] = async_work_group_copy(target, tiles[2].of_##T + 1, count, 0); \
+    }                                                                                     \
+  }                                                                                       \
+  wait_group_events(started, events);                                                     \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                           \
+  for (uint i = me; i < TILE; i += members) {                                             \
+    group_data[i] = tiles[0].words[i];                                                    \
+    group_data[TILE + i] = tiles[1].words[i];                                             \
   }
 
 #define COPY_RULE \
@@ -58,47 +50,47 @@
 // Cases
 
 CASE(char, COPY_RULE) {
-  COPY_ALL_WIDTHS(char)
+  COPY_ALL_WIDTHS(char, in_and_scatter)
 }
 
 CASE(uchar, COPY_RULE) {
-  COPY_ALL_WIDTHS(uchar)
+  COPY_ALL_WIDTHS(uchar, gather_and_out)
 }
 
 CASE(short, COPY_RULE) {
-  COPY_ALL_WIDTHS(short)
+  COPY_ALL_WIDTHS(short, in_and_scatter)
 }
 
 CASE(ushort, COPY_RULE) {
-  COPY_ALL_WIDTHS(ushort)
+  COPY_ALL_WIDTHS(ushort, gather_and_out)
 }
 
 CASE(int, COPY_RULE) {
-  COPY_ALL_WIDTHS(int)
+  COPY_ALL_WIDTHS(int, in_and_scatter)
 }
 
 CASE(uint, COPY_RULE) {
-  COPY_ALL_WIDTHS(uint)
+  COPY_ALL_WIDTHS(uint, gather_and_out)
 }
 
 CASE(long, COPY_RULE, .needs = {needs::int64()}) {
-  COPY_ALL_WIDTHS(long)
+  COPY_ALL_WIDTHS(long, in_and_scatter)
 }
 
 CASE(ulong, COPY_RULE, .needs = {needs::int64()}) {
-  COPY_ALL_WIDTHS(ulong)
+  COPY_ALL_WIDTHS(ulong, gather_and_out)
 }
 
 CASE(half, COPY_RULE, .needs = {needs::fp16()}) {
-  COPY_ALL_WIDTHS(half)
+  COPY_ALL_WIDTHS(half, all_four)
 }
 
 CASE(float, COPY_RULE) {
-  COPY_ALL_WIDTHS(float)
+  COPY_ALL_WIDTHS(float, all_four)
 }
 
 CASE(double, COPY_RULE, .needs = {needs::fp64()}) {
-  COPY_ALL_WIDTHS(double)
+  COPY_ALL_WIDTHS(double, all_four)
 }
 
 CASE(shared_event, "A wait for an event that several copies share completes them all.") {

@@ -5,32 +5,32 @@
 #define MIRROR (members - 1 - me)
 
 // `load` reads the array `memory`, of which each work-item writes one element.
-#define KEEP(T, memory, load)                \
-  memory[me] = (T)(in[3] & 63);              \
-  SYNC();                                    \
-  if (FORM(stored_back)) {                   \
-    const T kept = load;                     \
-    SYNC();                                  \
-    memory[me] = kept;                       \
-    SYNC();                                  \
-    PUT(memory[me]);                         \
-  } else if (FORM(overwritten)) {            \
-    const T kept = load;                     \
-    SYNC();                                  \
-    memory[me] = (T)(64 + (y & 63));         \
-    SYNC();                                  \
-    PUT(kept);                               \
-    PUT(memory[MIRROR]);                     \
-  } else {                                   \
-    T older = 0;                             \
-    for (uint i = 0; i < turn % 6; ++i) {    \
-      const T kept = load;                   \
-      SYNC();                                \
-      memory[me] = (T)(older + 1);           \
-      SYNC();                                \
-      PUT(kept);                             \
-      older = kept;                          \
-    }                                        \
+#define KEEP(T, memory, load)             \
+  memory[me] = (T)(in[3] & 63);           \
+  SYNC();                                 \
+  if (FORM(stored_back)) {                \
+    const T kept = load;                  \
+    SYNC();                               \
+    memory[me] = kept;                    \
+    SYNC();                               \
+    PUT(memory[me]);                      \
+  } else if (FORM(overwritten)) {         \
+    const T kept = load;                  \
+    SYNC();                               \
+    memory[me] = (T)(64 + (y & 63));      \
+    SYNC();                               \
+    PUT(kept);                            \
+    PUT(memory[MIRROR]);                  \
+  } else {                                \
+    T older = 0;                          \
+    for (uint i = 0; i < turn % 6; ++i) { \
+      const T kept = load;                \
+      SYNC();                             \
+      memory[me] = (T)(older + 1);        \
+      SYNC();                             \
+      PUT(kept);                          \
+      older = kept;                       \
+    }                                     \
   }
 
 #define LOAD_RULE "A private variable keeps its value across a barrier, whatever its source does."

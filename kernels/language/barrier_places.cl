@@ -10,29 +10,29 @@
 // Who goes which way changes with the turn: all but the first, the first few, or any.
 #define TAKES_BRANCH (turn < 2 ? me > 0 : turn < 4 ? me < v : (in[3] & 1) != 0)
 
-#define DIVERGE(step)                                                         \
-  if (FORM(then_nested_if)) {                                                 \
-    if (takes_branch) {                                                       \
-      data[8 * (step)] = RECEIVED(step);                                      \
-      if (me >= v / 2) data[8 * (step) + 1] = 2;                              \
-    }                                                                         \
-  } else if (FORM(then_switch)) {                                             \
-    switch (takes_branch ? RECEIVED(step) % 4 : 4) {                          \
-      case 0: data[8 * (step)] = 1; break;                                    \
-      case 1: data[8 * (step) + 1] = 2;                                       \
-      case 2: data[8 * (step) + 2] += 3; break;                               \
-      case 4: data[8 * (step) + 3] = RECEIVED(step);                          \
-    }                                                                         \
-  } else {                                                                    \
-    for (uint k = 0; k < RECEIVED(step) % 5; ++k) {                           \
-      if (!takes_branch && k == 2) break;                                     \
-      data[8 * (step) + k] += k + 1;                                          \
-    }                                                                         \
+#define DIVERGE(step)                                \
+  if (FORM(then_nested_if)) {                        \
+    if (takes_branch) {                              \
+      data[8 * (step)] = RECEIVED(step);             \
+      if (me >= v / 2) data[8 * (step) + 1] = 2;     \
+    }                                                \
+  } else if (FORM(then_switch)) {                    \
+    switch (takes_branch ? RECEIVED(step) % 4 : 4) { \
+      case 0: data[8 * (step)] = 1; break;           \
+      case 1: data[8 * (step) + 1] = 2;              \
+      case 2: data[8 * (step) + 2] += 3; break;      \
+      case 4: data[8 * (step) + 3] = RECEIVED(step); \
+    }                                                \
+  } else {                                           \
+    for (uint k = 0; k < RECEIVED(step) % 5; ++k) {  \
+      if (!takes_branch && k == 2) break;            \
+      data[8 * (step) + k] += k + 1;                 \
+    }                                                \
   }
 
-#define MEET(step)  \
-  OFFER(step);      \
-  barrier(FLAGS);   \
+#define MEET(step) \
+  OFFER(step);     \
+  barrier(FLAGS);  \
   DIVERGE(step)
 
 #define PLACE_RULE "After a barrier that all reach, each work-item goes its own way."

@@ -86,7 +86,7 @@ CASE(float, "Floating literals and exact constant expressions have their IEEE 75
   PUT(sizeof(1.0f + 1));
   EXPECT(NAN == NAN, 0);
   EXPECT(NAN != NAN, 1);
-  EXPECT(!NAN, 0);
+  EXPECT((bool)NAN, 1);
   EXPECT(as_uint(-INFINITY + 1.0f), 0xFF800000);
 }
 

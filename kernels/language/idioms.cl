@@ -98,10 +98,10 @@ CASE(bit_field, "Shifts and masks that extract, insert or select bits give what 
   PUT((x + 15) & ~15u);
 }
 
-#define EXTREMES_OF(T)                                 \
-  PUT(LESSER((T)x, (T)y));                             \
-  PUT((T)x >= (T)y ? (T)x : (T)y);                     \
-  PUT(GREATER((T)3, LESSER((T)z, (T)100)));            \
+#define EXTREMES_OF(T)                      \
+  PUT(LESSER((T)x, (T)y));                  \
+  PUT((T)x >= (T)y ? (T)x : (T)y);          \
+  PUT(GREATER((T)3, LESSER((T)z, (T)100))); \
   PUT(GREATER(LESSER((T)x, (T)y), LESSER(GREATER((T)x, (T)y), (T)z)))
 
 CASE(min_max_abs, "Conditions that choose an extreme, a magnitude or a sign keep their types.") {
@@ -184,9 +184,9 @@ CASE(wide, "Idioms on 64 bits carry between the halves.", .needs = {needs::int64
 }
 
 // Division is wrong first at a multiple of the divisor, or just below one.
-#define DIVIDE(T, divisor)                          \
-  PUT((T)x / (T)(divisor));                         \
-  PUT((T)y % (T)(divisor));                         \
+#define DIVIDE(T, divisor)  \
+  PUT((T)x / (T)(divisor)); \
+  PUT((T)y % (T)(divisor)); \
   PUT((T)(z - z % (uint)(divisor) - (y & 1)) / (T)(divisor))
 
 CASE(divide_by_constant, "Division by a constant truncates toward zero, for every dividend.") {
@@ -214,8 +214,8 @@ CASE(divide_by_constant, "Division by a constant truncates toward zero, for ever
   PUT(x * 255 + y * 17 - z * 0xFFFF0001);
 }
 
-#define DIVIDE_WIDE(T, divisor)           \
-  PUT64((T)JOIN(x, y) / (T)(divisor));    \
+#define DIVIDE_WIDE(T, divisor)        \
+  PUT64((T)JOIN(x, y) / (T)(divisor)); \
   PUT64((T)JOIN(z, x) % (T)(divisor))
 
 CASE(divide_wide_by_constant, "Division of 64 bits by a constant truncates toward zero.",

@@ -182,7 +182,8 @@ CASE(private_array, "Private arrays can be indexed at run time, each work-item h
   }
 }
 
-CASE(unroll_hint, "A hint to unroll changes no result.", .dialect = c_2_0) {
+CASE(unroll_hint, "A hint to unroll changes no result.", .dialect = c_2_0,
+     .has_own_program = true) {
   uint path = 0, i = 0;
   ATTRIBUTE(opencl_unroll_hint)
   for (uint j = 0; j < 7; ++j) path = path * 3 + in[j];

@@ -12,17 +12,17 @@ uint remainder_of(uintptr_t address, uint alignment) {
 #define EXPECT_ALIGNED(variable, bytes) EXPECT(remainder_of((uintptr_t)&variable, bytes), 0)
 
 // The single bytes give the compiler a chance to misplace what follows them.
-#define MEASURE(T, lanes)                                \
-  typedef struct { uchar byte; T value; } Padded_##T;    \
-  uchar private_byte_##T;                                \
-  T private_##T;                                         \
-  LOCAL uchar local_byte_##T;                            \
-  LOCAL T local_##T;                                     \
-  PUT(sizeof(T));                                        \
-  PUT(sizeof(Padded_##T));                               \
-  EXPECT(vec_step(T) + 100 * vec_step(private_##T), 101 * lanes); \
+#define MEASURE(T, lanes)                                                                \
+  typedef struct { uchar byte; T value; } Padded_##T;                                    \
+  uchar private_byte_##T;                                                                \
+  T private_##T;                                                                         \
+  LOCAL uchar local_byte_##T;                                                            \
+  LOCAL T local_##T;                                                                     \
+  PUT(sizeof(T));                                                                        \
+  PUT(sizeof(Padded_##T));                                                               \
+  EXPECT(vec_step(T) + 100 * vec_step(private_##T), 101 * lanes);                        \
   EXPECT(remainder_of((uintptr_t)&private_byte_##T + (uintptr_t)&local_byte_##T, 1), 0); \
-  EXPECT_ALIGNED(private_##T, sizeof(T));                \
+  EXPECT_ALIGNED(private_##T, sizeof(T));                                                \
   EXPECT_ALIGNED(local_##T, sizeof(T))
 
 #define MEASURE_ALL_WIDTHS(T) \

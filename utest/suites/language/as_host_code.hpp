@@ -124,13 +124,14 @@ inline void put_64(ulong value, const Origin& origin) {
 
 }  // namespace utest::language
 
-#define CASE(name, ...)                                                                      \
-  CaseBody case_##name;                                                                      \
-  const RegisterShared register_##name{                                                      \
-      topic, #name, with_prologue<case_##name>, {.rule = __VA_ARGS__}};                      \
-  void case_##name(std::string_view form, const uint* group_in, const uint* in,              \
-                   const uint* table, uint* group_data, uint* data, uint* cells, uint u,     \
-                   uint v, uint turn, const uint me, const uint members, uint x, uint y, uint z)
+#define CASE(name, ...)                                                                            \
+  CaseBody case_##name;                                                                            \
+  const RegisterShared register_##name{                                                            \
+      topic, #name, with_prologue<case_##name>, {.rule = __VA_ARGS__}};                            \
+  void case_##name(std::string_view form, const uint* group_in, const uint* in, const uint* table, \
+                   uint* group_data, uint* data, uint* cells, uint u, uint v, uint turn,           \
+                   const uint me, const uint members, uint x, uint y, uint z)
+#define THOROUGH this_item().launch->is_thorough
 #define FORM(name) (form == #name)
 
 #define PUT(value) this_item().put((uint)(value), {#value, __LINE__})

@@ -11,18 +11,18 @@ std::string name_of(Version standard) {
   return fmt::format("{}.{}", standard.major, standard.minor);
 }
 
-/// Newest first. The settings alternate along the device's list and not along the dialect's, so
-/// that tests of different dialects can share their programs.
+/// The settings alternate along the device's list and not along the dialect's, so that tests of
+/// different dialects can share their programs. OpenCL C 1.2, which most programs get, is
+/// optimised.
 std::vector<Build> builds_for(const Dialect& dialect, const Capabilities& device, Level level) {
   std::vector<Build> builds;
   bool optimised = true;
-  for (auto standard = device.c_versions.rbegin(); standard != device.c_versions.rend();
-       ++standard) {
-    if (dialect.includes(*standard, device)) {
-      builds.push_back({*standard, optimised});
-      if (level >= Level::full) builds.push_back({*standard, !optimised});
-    }
+  for (const Version standard : device.c_versions) {
+    if (standard < Dialect{}.since) continue;
     optimised = !optimised;
+    if (!dialect.includes(standard, device)) continue;
+    builds.push_back({standard, optimised});
+    if (level >= Level::full) builds.push_back({standard, !optimised});
   }
   if (level == Level::minimal) builds.resize(std::min<std::size_t>(builds.size(), 2));
   if (builds.empty()) return builds;
@@ -42,8 +42,8 @@ bool Dialect::includes(Version standard, const Capabilities& device) const {
 
 Requirement Dialect::requirement() const {
   const auto is_met = [dialect = *this](const Capabilities& device) {
-    return std::ranges::any_of(device.c_versions,
-                               [&](Version standard) { return dialect.includes(standard, device); });
+    return std::ranges::any_of(
+        device.c_versions, [&](Version standard) { return dialect.includes(standard, device); });
   };
   return {*feature != 0 ? feature : "OpenCL C " + name_of(since), is_met};
 }

@@ -17,14 +17,18 @@ std::map<std::string, Case>& cases() {
   return by_name;
 }
 
-Source program_source(std::span<const std::string> tests, const Build& build,
-                      const Capabilities& device) {
+bool is_thorough(const Test& t) {
+  return t.level() >= Level::full;
+}
+
+Source program_source(const Test& t, std::span<const std::string> tests, const Build& build) {
   Source source = load_source("language/case_prelude.clh", build.options());
   source.name = cases().at(tests.front()).info.batch;
+  source.text += fmt::format("#define THOROUGH {:d}\n", is_thorough(t));
   std::set<std::string> declared;
   for (const std::string& test : tests) {
     const Case& row = cases().at(test);
-    if (!row.dialect.includes(build.standard, device)) continue;
+    if (!row.dialect.includes(build.standard, t.capabilities())) continue;
     const KernelText text = row.text();
     for (const std::string& declaration : text.declarations) {
       if (declared.insert(declaration).second) source.text += declaration;
@@ -83,16 +87,15 @@ struct Trial {
 class Trials {
  public:
   Trials(Test& t, const Case& row)
-      : row_(row),
-        turns_(t.level() >= Level::full ? 8 * row.turns : row.turns),
-        seed_(t.random().next()) {}
+      : row_(row), is_thorough_(is_thorough(t)), seed_(t.random().next()) {}
 
   const std::vector<Trial>& for_groups_of(Word members) {
     std::vector<Trial>& trials = by_members_[members];
     if (!trials.empty()) return trials;
     Random random(seed_, std::to_string(members));
-    for (Word turn = 0; turn < turns_; ++turn) {
-      const Launch launch = make_launch(row_, members, turn, random);
+    for (Word turn = 0; turn < (is_thorough_ ? 8 : 1) * row_.turns; ++turn) {
+      Launch launch = make_launch(row_, members, turn, random);
+      launch.is_thorough = is_thorough_;
       trials.push_back({launch, outcome_of(row_.model, launch)});
     }
     return trials;
@@ -100,7 +103,7 @@ class Trials {
 
  private:
   const Case& row_;
-  Word turns_;
+  bool is_thorough_;
   std::uint64_t seed_;
   std::map<Word, std::vector<Trial>> by_members_;
 };
@@ -118,7 +121,8 @@ std::vector<NamedValue> explain_result(const Case& row, const Launch& launch, st
   const Origin origin = origin_of(row.model, launch, index);
   std::string text(origin.expression.empty() ? "nothing should be written" : origin.expression);
   if (origin.line != 0) text += fmt::format(" (line {})", origin.line);
-  std::vector<NamedValue> values = operands_of(launch, item / launch.members, item % launch.members);
+  std::vector<NamedValue> values =
+      operands_of(launch, item / launch.members, item % launch.members);
   values.insert(values.begin(), {"result", Value::of(text)});
   return values;
 }
@@ -139,7 +143,8 @@ bool check_trial(Test& t, const Case& row, const cl::Kernel& kernel, const Trial
     values.insert(values.begin(), {"result", Value::of(fmt::format("data[{}]", index % ROW))});
     return values;
   };
-  return t.expect_equal(out.read(), trial.after.out, {.name = "the results", .inputs = of_result}) &&
+  return t.expect_equal(out.read(), trial.after.out,
+                        {.name = "the results", .inputs = of_result}) &&
          t.expect_equal(data.read(), trial.after.data, {.name = "the data", .inputs = of_data});
 }
 
@@ -149,16 +154,15 @@ std::set<std::size_t> group_sizes(Test& t, const Case& row, const cl::Kernel& ke
     return {row.required_members};
   }
   const std::size_t largest = t.device().group_size_up_to(MAX_MEMBERS, kernel);
-  if (t.level() < Level::full) return {largest};
+  if (!is_thorough(t)) return {largest};
   return {1, std::min<std::size_t>(7, largest), largest};
 }
 
 void check_case(Test& t, const Case& row) {
   Trials trials(t, row);
   for_each_build(t, row.dialect, [&](const Build& build) {
-    const cl::Program program = t.batch_program([&](std::span<const std::string> tests) {
-      return program_source(tests, build, t.capabilities());
-    });
+    const cl::Program program = t.batch_program(
+        [&](std::span<const std::string> tests) { return program_source(t, tests, build); });
     const cl::Kernel kernel(program, kernel_name(t.name()).c_str());
     for (const std::size_t members : group_sizes(t, row, kernel)) {
       for (const Trial& trial : trials.for_groups_of(members)) {

@@ -1,5 +1,6 @@
 // Programs for which the specification demands a compile error. What it only calls unsupported, and
-// what C99 lets pass with a warning, is not here. Each has a twin that differs in the mistake alone.
+// what C99 lets pass with a warning, is not here. Each has a twin that differs in the mistake
+// alone.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -30,7 +31,9 @@ kernel void {}(global int *g, local int *l, constant int *c, global float4 *f, {
 
 const std::vector<Twins> table{
     // Vector Literals; Vector Components
-    {.name = "short_vector_literal", .wrong = "v = (int4)(i, i)", .right = "v = (int4)(i, i, v.xy)"},
+    {.name = "short_vector_literal",
+     .wrong = "v = (int4)(i, i)",
+     .right = "v = (int4)(i, i, v.xy)"},
     {.name = "component_beyond_vector",
      .wrong = "w",
      .right = "z",

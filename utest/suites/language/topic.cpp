@@ -57,9 +57,10 @@ KernelText kernel_text(const Topic& topic, const std::string& name, const std::s
 
 RegisterShared::RegisterShared(const Topic& topic, const std::string& name, SharedModel model,
                                const CaseOptions& options, Location where) {
-  const std::string batch = "language." + topic.name;
+  const std::string prefix = "language." + topic.name;
+  const std::string batch = options.has_own_program ? prefix + "." + name : prefix;
   for (const std::string& form : topic.forms.empty() ? std::vector<std::string>(1) : topic.forms) {
-    const std::string test = fmt::format("{}.{}{}{}", batch, name, form.empty() ? "" : ".", form);
+    const std::string test = fmt::format("{}.{}{}{}", prefix, name, form.empty() ? "" : ".", form);
     register_case(
         {.info = {.name = test, .rule = options.rule, .needs = options.needs, .batch = batch},
          .dialect = options.dialect,

@@ -32,6 +32,8 @@ struct CaseOptions {
   std::vector<Requirement> needs{};
   std::string attributes{};  ///< Of the kernel.
   Word required_members = 0;
+  /// For text that some drivers build without complaint, into a program whose kernels all fail.
+  bool has_own_program = false;
 };
 
 using SharedModel = void (*)(WorkItem& item, std::string_view form);

@@ -102,13 +102,15 @@ KernelText Listing::text() const {
   std::string body;
   for (const Operand which : {a, b, c, d}) {
     for (const std::size_t width : {1, 2, 3, 4, 8, 16}) {
-      body += fmt::format("  const {0} {1} = *(global const {0} *)((global const {2} *)in + {3});\n",
-                          vector_type(type_, width), operand(which, width).text, type_.name,
-                          static_cast<int>(which));
+      body +=
+          fmt::format("  const {0} {1} = *(global const {0} *)((global const {2} *)in + {3});\n",
+                      vector_type(type_, width), operand(which, width).text, type_.name,
+                      static_cast<int>(which));
     }
   }
   body += fmt::format(
-      "  local union {{ {0}2 of2; {0}3 of3; {0}4 of4; {0}8 of8; {0}16 of16; }} tile[MAX_MEMBERS];\n",
+      "  local union {{ {0}2 of2; {0}3 of3; {0}4 of4; {0}8 of8; {0}16 of16; }} "
+      "tile[MAX_MEMBERS];\n",
       type_.name);
   for (const auto& [result, offset, description] : entries_) {
     // A store of three lanes may write a fourth.

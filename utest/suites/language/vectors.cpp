@@ -141,21 +141,25 @@ struct Step {
   const char* expression;
   int change;  ///< Of the expression's value.
 };
-constexpr std::array<Step, 6> steps{
-    {{"own++", 0}, {"--own", -1}, {"(own++, own)", 1}, {"own--", 0}, {"++own", 1}, {"(own--, own)", -1}}};
+constexpr std::array<Step, 6> steps{{{"own++", 0},
+                                     {"--own", -1},
+                                     {"(own++, own)", 1},
+                                     {"own--", 0},
+                                     {"++own", 1},
+                                     {"(own--, own)", -1}}};
 
 /// Unsigned lanes start at their limits, so that a carry into the next lane shows.
 void add_step(Listing& listing, std::size_t width, const Step& step) {
   const ref::Scalar type = listing.type();
   const Operand start = type.is_signed ? c : a;
-  listing.add({.setup = fmt::format("{} own = {}; ", vector_type(type, width),
-                                    operand(start, width).text),
-               .expression = step.expression,
-               .type = type,
-               .width = width,
-               .lane = [=](const Operands& operands, std::size_t lane) {
-                 return operands[start + lane] + step.change;
-               }});
+  listing.add(
+      {.setup = fmt::format("{} own = {}; ", vector_type(type, width), operand(start, width).text),
+       .expression = step.expression,
+       .type = type,
+       .width = width,
+       .lane = [=](const Operands& operands, std::size_t lane) {
+         return operands[start + lane] + step.change;
+       }});
 }
 
 void list_operators(Listing& listing) {
@@ -206,18 +210,18 @@ const std::array families{
 void register_family(const Family& family, ref::Scalar type) {
   const auto listing = std::make_shared<Listing>(type);
   family.list(*listing);
-  register_case({.info = {.name = fmt::format("language.vector.{}.{}", family.name, type.name),
-                          .rule = family.rule,
-                          .needs = needs_of(type),
-                          .batch = fmt::format("language.vector.{}", family.name)},
-                 .dialect = type.is_float() ? family.for_floats : Dialect{},
-                 .text = [listing] { return listing->text(); },
-                 .model = [listing](WorkItem& item) { listing->model(item); },
-                 .slots = listing->slots(),
-                 .turns = 1,
-                 .shape_operands = [type](std::span<Word> row, Random& random) {
-                   shape_vector_operands(type, row, random);
-                 }});
+  register_case(
+      {.info = {.name = fmt::format("language.vector.{}.{}", family.name, type.name),
+                .rule = family.rule,
+                .needs = needs_of(type),
+                .batch = fmt::format("language.vector.{}", family.name)},
+       .dialect = type.is_float() ? family.for_floats : Dialect{},
+       .text = [listing] { return listing->text(); },
+       .model = [listing](WorkItem& item) { listing->model(item); },
+       .slots = listing->slots(),
+       .turns = 1,
+       .shape_operands = [type](std::span<Word> row,
+                                Random& random) { shape_vector_operands(type, row, random); }});
 }
 
 const RegisterLater tests{[] {

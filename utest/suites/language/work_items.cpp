@@ -44,9 +44,8 @@ struct Shape {
   const char* attributes = "";
 
   [[nodiscard]] bool is_uniform() const {
-    return local.empty() || std::ranges::equal(global, local, [](auto all, auto group) {
-             return all % group == 0;
-           });
+    return local.empty() ||
+           std::ranges::equal(global, local, [](auto all, auto group) { return all % group == 0; });
   }
 };
 
@@ -220,7 +219,8 @@ void check_build(Test& t, const Shape& shape, const Build& build) {
   std::vector<Answers> right;
   for (std::size_t i = 0; i < records.size() * questions; ++i)
     right.push_back(right_answers(shape, group, i / questions, shape.dimensions[i % 3]));
-  for (std::size_t function = 0; function < (has_2_0 ? functions : functions_before_2_0); ++function)
+  for (std::size_t function = 0; function < (has_2_0 ? functions : functions_before_2_0);
+       ++function)
     check_function(t, shape, records, right, function);
 }
 
@@ -233,8 +233,9 @@ void check_shape(Test& t, const Shape& shape) {
 
 const Register tests{
     {.name = "language.work_item",
-     .rule = "The work-item functions describe the enqueued range, and for any other dimension give "
-             "1 for a size and 0 for an id or an offset.",
+     .rule =
+         "The work-item functions describe the enqueued range, and for any other dimension give "
+         "1 for a size and 0 for an id or an offset.",
      .needs = {needs::little_endian()},
      .batch = "language.work_item"},
     shapes,
