@@ -162,7 +162,7 @@ CASE(initialiser, "What an initialiser leaves out is zero, each time that it is 
   }
 }
 
-CASE(designator, "Designators and compound literals initialise what they name, and zero the rest.") {
+CASE(designator, "Designators and compound literals set what they name, and zero the rest.") {
 #ifdef ON_DEVICE
   const Nested named = {.real = 2.0f, .inner[1] = {.c = -3, .b = x}, .inner[0].a = 4, y};
   const uint sparse[] = {[5] = x, y, [1] = z};

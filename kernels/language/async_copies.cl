@@ -2,7 +2,7 @@
 
 #define TILE 512  // In words.
 
-// Copies are slow to compile, so below the full level a signed type and its unsigned one share them.
+// Copies are slow to compile, so below the full level a signed and an unsigned type share them.
 enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
 
 // Local memory has a declared type, so each type needs its own tiles.
@@ -36,16 +36,34 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
       events[started - 2] = GATHER(tiles[1].of_##T + 1, source, count, stride, 0);        \
       events[started - 1] = async_work_group_copy(target, tiles[2].of_##T + 1, count, 0); \
     }                                                                                     \
-  }                                                                                       \
-  wait_group_events(started, events);                                                     \
-  barrier(CLK_LOCAL_MEM_FENCE);                                                           \
-  for (uint i = me; i < TILE; i += members) {                                             \
-    group_data[i] = tiles[0].words[i];                                                    \
-    group_data[TILE + i] = tiles[1].words[i];                                             \
   }
 
-#define COPY_RULE \
-  "Plain and strided copies, in and out, move their elements and no others; 3 lanes count as 4."
+#define COPY_ALL_WIDTHS(T, at_least)                                                  \
+  LOCAL TILE_OF(T) tiles[3];                                                          \
+  const int wanted = THOROUGH ? all_four : at_least;                                  \
+  const int started = wanted == all_four ? 4 : 2;                                     \
+  event_t events[4];                                                                  \
+  for (uint i = me; i < TILE; i += members)                                           \
+    tiles[0].words[i] = tiles[1].words[i] = tiles[2].words[i] = (u + i) * 0x9E3779B1; \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                       \
+  switch (turn % 6) {                                                                 \
+    case 0: START_COPIES(T) break;                                                    \
+    case 1: START_COPIES(T##2) break;                                                 \
+    case 2: START_COPIES(T##3) break;                                                 \
+    case 3: START_COPIES(T##4) break;                                                 \
+    case 4: START_COPIES(T##8) break;                                                 \
+    default: START_COPIES(T##16)                                                      \
+  }                                                                                   \
+  wait_group_events(started, events);                                                 \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                       \
+  for (uint i = me; i < TILE; i += members) {                                         \
+    group_data[i] = tiles[0].words[i];                                                \
+    group_data[TILE + i] = tiles[1].words[i];                                         \
+  }
+
+#define COPY_RULE                                                                             \
+  "Plain and strided copies move their elements and no others. Turns 0 to 5 take the widths " \
+  "1, 2, 3 (which counts as 4), 4, 8 and 16."
 
 // Cases
 

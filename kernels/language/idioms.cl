@@ -128,7 +128,7 @@ CASE(min_max_abs, "Conditions that choose an extreme, a magnitude or a sign keep
   PUT((a < 0) != (b < 0));
 }
 
-CASE(saturate, "Arithmetic that is clamped or checked for overflow by hand gives the same values.") {
+CASE(saturate, "Arithmetic that is clamped or checked for overflow by hand keeps its values.") {
   const uint sum = x + y;
   PUT(sum < x ? UINT_MAX : sum);
   PUT(x > ~z ? UINT_MAX : x + z);

@@ -84,7 +84,7 @@ CASE(dependence, "Each turn of a loop sees what the earlier turns wrote.") {
   PUT(100 * a + 10 * b + c);
 }
 
-CASE(invariant, "What is the same in every turn still happens only if, and where, a turn does it.") {
+CASE(invariant, "What is the same in every turn still happens only if a turn does it.") {
   const uint divisor = y % 3;
   uint sum = 0;
   for (uint i = 0; i < x % 4; ++i) data[0] = z;

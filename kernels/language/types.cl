@@ -67,7 +67,7 @@ CASE(size_of_double, SIZE_RULE, .needs = {needs::fp64()}) {
   MEASURE_ALL_WIDTHS(double);
 }
 
-CASE(other_scalars, "char is signed, bool holds 0 or 1, and the pointer-sized types fit pointers.") {
+CASE(other_scalars, "char is signed, bool holds 0 or 1, and intptr_t holds a pointer.") {
   EXPECT((char)x < 0, (x & 0x80) != 0);
   PUT(sizeof(unsigned char) + 10 * sizeof(unsigned short) + 100 * sizeof(unsigned int));
   PUT(sizeof(half));
