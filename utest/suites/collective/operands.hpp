@@ -1,0 +1,13 @@
+// Arguments for which a call has one right answer, whatever the order of its operations.
+#pragma once
+
+#include "utest/suites/collective/functions.hpp"
+
+namespace utest::collective {
+
+/// What the members of one team pass. Teams with successive numbers get different patterns of
+/// values and, if they `diverge`, of calling members.
+model::Team make_team(const Overload& overload, const Roster& roster, std::size_t number,
+                      bool diverge, Random& random);
+
+}  // namespace utest::collective
