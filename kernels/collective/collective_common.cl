@@ -24,6 +24,6 @@
 #define GROUP_SIZE (get_local_size(0) * get_local_size(1) * get_local_size(2))
 
 // A work-item's group, its team in that group, its id in that team, and the size of a full team.
-#define WORK_GROUP_PLACE (uint4)((uint)get_group_id(0), 0, (uint)ITEM_IN_GROUP, (uint)GROUP_SIZE)
+#define WORK_GROUP_PLACE (uint4)((uint)get_group_id(0), UINT_MAX, (uint)ITEM_IN_GROUP, (uint)GROUP_SIZE)
 #define SUB_GROUP_PLACE \
   (uint4)((uint)get_group_id(0), get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size())

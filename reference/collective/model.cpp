@@ -13,13 +13,18 @@ using BitField = std::bitset<bit_field_size>;
 Bits identity_of(Operator op, Scalar type) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   switch (op) {
-    case Operator::mul: return from_double(type, 1);
-    case Operator::min: return type.is_float() ? from_double(type, infinity) : Bits(type.most());
+    case Operator::mul:
+      return from_double(type, 1);
+    case Operator::min:
+      return type.is_float() ? from_double(type, infinity) : Bits(type.most());
     case Operator::max:
       return type.is_float() ? from_double(type, -infinity) : Bits(type.least()) & type.mask();
-    case Operator::bitwise_and: return type.mask();
-    case Operator::logical_and: return 1;
-    default: return 0;
+    case Operator::bitwise_and:
+      return type.mask();
+    case Operator::logical_and:
+      return 1;
+    default:
+      return 0;
   }
 }
 
@@ -35,15 +40,24 @@ Bits combine(Operator op, Scalar type, Bits a, Bits b) {
     case Operator::mul:
       if (type.is_float()) return from_double(type, to_double(type, a) * to_double(type, b));
       return (a * b) & type.mask();
-    case Operator::min: return is_less(type, b, a) ? b : a;
-    case Operator::max: return is_less(type, a, b) ? b : a;
-    case Operator::bitwise_and: return a & b;
-    case Operator::bitwise_or: return a | b;
-    case Operator::bitwise_xor: return a ^ b;
-    case Operator::logical_and: return a != 0 && b != 0;
-    case Operator::logical_or: return a != 0 || b != 0;
-    case Operator::logical_xor: return (a != 0) != (b != 0);
-    case Operator::none: break;
+    case Operator::min:
+      return is_less(type, b, a) ? b : a;
+    case Operator::max:
+      return is_less(type, a, b) ? b : a;
+    case Operator::bitwise_and:
+      return a & b;
+    case Operator::bitwise_or:
+      return a | b;
+    case Operator::bitwise_xor:
+      return a ^ b;
+    case Operator::logical_and:
+      return a != 0 && b != 0;
+    case Operator::logical_or:
+      return a != 0 || b != 0;
+    case Operator::logical_xor:
+      return (a != 0) != (b != 0);
+    case Operator::none:
+      break;
   }
   return 0;
 }
@@ -104,14 +118,19 @@ std::optional<Vector> read_bit_field(Action action, const Team& team, std::size_
   bits &= bits_below(team.max_size);
 
   switch (action) {
-    case Action::inverse_ballot: return Vector{bits[id]};
+    case Action::inverse_ballot:
+      return Vector{bits[id]};
     case Action::bit_extract:
       if (member.index >= team.members.size()) return {};
       return Vector{bits[member.index]};
-    case Action::bit_count: return Vector{bits.count()};
-    case Action::bit_count_inclusive: return Vector{(bits & bits_below(id + 1)).count()};
-    case Action::bit_count_exclusive: return Vector{(bits & bits_below(id)).count()};
-    default: break;
+    case Action::bit_count:
+      return Vector{bits.count()};
+    case Action::bit_count_inclusive:
+      return Vector{(bits & bits_below(id + 1)).count()};
+    case Action::bit_count_exclusive:
+      return Vector{(bits & bits_below(id)).count()};
+    default:
+      break;
   }
   for (std::size_t step = 0; step < team.max_size; ++step) {
     const std::size_t bit = action == Action::find_lsb ? step : team.max_size - 1 - step;
@@ -122,12 +141,18 @@ std::optional<Vector> read_bit_field(Action action, const Team& team, std::size_
 
 bool has_bit(Action action, const Team& team, std::size_t id, std::size_t bit) {
   switch (action) {
-    case Action::eq_mask: return bit == id;
-    case Action::ge_mask: return bit >= id;
-    case Action::gt_mask: return bit > id;
-    case Action::le_mask: return bit <= id;
-    case Action::lt_mask: return bit < id;
-    default: break;
+    case Action::eq_mask:
+      return bit == id;
+    case Action::ge_mask:
+      return bit >= id;
+    case Action::gt_mask:
+      return bit > id;
+    case Action::le_mask:
+      return bit <= id;
+    case Action::lt_mask:
+      return bit < id;
+    default:
+      break;
   }
   const Vector* predicate = value_of(team, static_cast<std::int64_t>(bit));
   return predicate != nullptr && (*predicate)[0] != 0;
@@ -156,17 +181,24 @@ const Vector* moved_value(const Call& call, const Team& team, std::size_t id) {
   const auto max_size = static_cast<std::int64_t>(team.max_size);
   const std::int64_t index = team.members[id].index;
   switch (call.action) {
-    case Action::broadcast_first: return &team.members[first_active(team)].value;
-    case Action::shuffle_xor: return value_of(team, self ^ index);
-    case Action::shuffle_up: return value_of(team, self - index);
-    case Action::shuffle_down: return value_of(team, self + index);
-    case Action::shuffle_up_pair: return value_of_pair(team, max_size + self - index);
-    case Action::shuffle_down_pair: return value_of_pair(team, self + index);
+    case Action::broadcast_first:
+      return &team.members[first_active(team)].value;
+    case Action::shuffle_xor:
+      return value_of(team, self ^ index);
+    case Action::shuffle_up:
+      return value_of(team, self - index);
+    case Action::shuffle_down:
+      return value_of(team, self + index);
+    case Action::shuffle_up_pair:
+      return value_of_pair(team, max_size + self - index);
+    case Action::shuffle_down_pair:
+      return value_of_pair(team, self + index);
     case Action::rotate: {
       const std::int64_t ring = call.cluster_size == 0 ? max_size : std::int64_t(call.cluster_size);
       return value_of(team, self - self % ring + (self + index) % ring);
     }
-    default: return value_of(team, index);
+    default:
+      return value_of(team, index);
   }
 }
 

@@ -41,6 +41,7 @@ struct Transfer {
   const Element* element;
   bool writes;
   Space space;
+  bool cross_edges = false;  ///< Defined only in images, where elements and pixels have 4 bytes.
 
   [[nodiscard]] std::string function() const {
     return fmt::format("intel_sub_group_block_{}{}", writes ? "write" : "read", element->suffix);
@@ -49,7 +50,7 @@ struct Transfer {
     return space == Space::global ? "global" : space == Space::local ? "local" : "image";
   }
   [[nodiscard]] std::string test() const {
-    return fmt::format("collective.{}.{}", function(), space_name());
+    return fmt::format("collective.{}.{}{}", function(), space_name(), cross_edges ? "_edges" : "");
   }
   [[nodiscard]] std::string kernel() const { return fmt::format("call_{}", function()); }
 };
@@ -60,13 +61,18 @@ std::vector<Transfer> transfers_in(Space space) {
     for (const bool writes : {false, true})
       transfers.push_back({&element, writes, space});
   }
+  if (space == Space::image) {
+    for (const bool writes : {false, true})
+      transfers.push_back({&elements.front(), writes, space, true});
+  }
   return transfers;
 }
 
 /// Version 1.1 of cl_intel_subgroups_short added vectors of 16.
 bool has_ushort16(Test& t) {
   if (!needs::opencl(3, 0).is_met(t.capabilities())) return false;
-  const auto extensions = cl::Device(t.device().id(), true).getInfo<CL_DEVICE_EXTENSIONS_WITH_VERSION>();
+  const auto extensions =
+      cl::Device(t.device().id(), true).getInfo<CL_DEVICE_EXTENSIONS_WITH_VERSION>();
   return std::ranges::any_of(extensions, [](const cl_name_version& extension) {
     return extension.name == std::string_view("cl_intel_subgroups_short") &&
            extension.version >= CL_MAKE_VERSION(1, 1, 0);
@@ -84,10 +90,10 @@ std::string kernel_text(Test& t, const Transfer& transfer) {
                                  transfer.space == Space::image ? image : "global uint *");
   if (transfer.space == Space::local) text += "  FILL_SCRATCH\n";
   for (const std::size_t width : widths_of(t, *transfer.element)) {
-    text += fmt::format("  {0}({1}, {2}{3}, {4}{3}, AT_{5}({4}))\n",
-                        transfer.writes ? "WRITE" : "READ", width, transfer.function(),
-                        width == 1 ? "" : std::to_string(width), transfer.element->type,
-                        transfer.space_name());
+    text +=
+        fmt::format("  {0}({1}, {2}{3}, {4}{3}, AT_{5}({4}))\n", transfer.writes ? "WRITE" : "READ",
+                    width, transfer.function(), width == 1 ? "" : std::to_string(width),
+                    transfer.element->type, transfer.space_name());
   }
   if (transfer.space == Space::local) text += "  SAVE_SCRATCH\n";
   return text + "END_KERNEL\n";
@@ -97,7 +103,7 @@ std::string kernel_text(Test& t, const Transfer& transfer) {
 /// a work-group's window.
 class Blocks {
  public:
-  Blocks(const Transfer& transfer, const Layout& layout, std::size_t width, bool cross_edges)
+  Blocks(const Transfer& transfer, const Layout& layout, std::size_t width)
       : size_(transfer.element->size),
         is_image_(transfer.space == Space::image),
         starts_(layout.grid().items()) {
@@ -105,7 +111,7 @@ class Blocks {
     const std::size_t block_row = rosters.front().max_size * size_;
     // Block by block, the start moves on by the least step that the function allows.
     const bool needs_16 = transfer.writes || transfer.space == Space::local;
-    const std::size_t step = is_image_ ? (transfer.writes || cross_edges ? 4 : 1)
+    const std::size_t step = is_image_ ? (transfer.writes || transfer.cross_edges ? 4 : 1)
                                        : (needs_16 ? 16 : std::max<std::size_t>(size_, 4));
     const std::size_t slot = round_up((is_image_ ? 1 : width) * block_row + 4 * step, 16);
     const std::size_t teams_in_group = rosters.size() / layout.grid().groups;
@@ -116,7 +122,7 @@ class Blocks {
       int x = static_cast<int>((number + 1) % 4 * step);
       int y = static_cast<int>(is_image_ ? number * (width + 1) : number / teams_in_group);
       if (!is_image_) x += static_cast<int>(number % teams_in_group * slot);
-      if (cross_edges) {
+      if (transfer.cross_edges) {
         x = number % 2 == 0 ? -8 : static_cast<int>(row_size_ - block_row) + 8;
         if (number == 0) y -= 1;
         if (number + 1 == rosters.size()) y += 2;
@@ -153,29 +159,27 @@ class Blocks {
   std::size_t rows_ = 0;
 };
 
-/// A way to place the blocks in an image.
-struct ImageUse {
+struct PixelFormat {
   const char* name = "";
   cl_image_format format{CL_RGBA, CL_UNORM_INT8};
   std::size_t pixel_size = 4;
-  bool cross_edges = false;  ///< Defined only where both elements and pixels have 4 bytes.
 };
 
-const ImageUse image_uses[] = {
+const PixelFormat pixel_formats[] = {
     {.name = "rgba8"},
     {.name = "r8", .format = {CL_R, CL_UNSIGNED_INT8}, .pixel_size = 1},
-    {.name = "rgba8_edges", .cross_edges = true},
 };
 
 /// The buffer or the image that holds the blocks.
 class Storage {
  public:
-  Storage(Test& t, Space space, const ImageUse& use, std::size_t row_size, const Bytes& bytes) {
+  Storage(Test& t, Space space, const PixelFormat& pixels, std::size_t row_size,
+          const Bytes& bytes) {
     if (space != Space::image) {
       buffer_.emplace(t.in_out(bytes));
       return;
     }
-    const ImageShape shape{use.format, row_size / use.pixel_size, bytes.size() / row_size};
+    const ImageShape shape{pixels.format, row_size / pixels.pixel_size, bytes.size() / row_size};
     image_.emplace(t.device(), Role::in_out, shape, std::as_bytes(std::span(bytes)));
   }
 
@@ -201,15 +205,15 @@ Layout layout_of(Test& t, const Transfer& transfer, const cl::Kernel& kernel) {
 }
 
 void check_width(Test& t, const Transfer& transfer, const cl::Kernel& kernel, Layout& layout,
-                 const ImageUse& use, std::size_t width) {
-  const Blocks blocks(transfer, layout, width, use.cross_edges);
+                 const PixelFormat& pixels, std::size_t width) {
+  const Blocks blocks(transfer, layout, width);
   const std::size_t scratch_size = transfer.space == Space::local ? blocks.row_size() : 16;
   t.require(needs::local_memory(scratch_size));
   const std::size_t size = transfer.element->size;
   Bytes memory = t.random().integers<cl_uchar>(blocks.row_size() * blocks.rows());
   Bytes values = t.random().integers<cl_uchar>(layout.grid().items() * width * size);
 
-  Storage storage(t, transfer.space, use, blocks.row_size(), memory);
+  Storage storage(t, transfer.space, pixels, blocks.row_size(), memory);
   Buffer<cl_uchar> value_buffer = t.in_out(values);
   Buffer<cl_int2> starts = t.input(blocks.starts());
   layout.run([&](Buffer<Place>& places) {
@@ -233,8 +237,9 @@ void check_width(Test& t, const Transfer& transfer, const cl::Kernel& kernel, La
     const cl_int2 start = blocks.starts()[item];
     std::vector<NamedValue> described = layout.describe(item);
     described.push_back({"component", Value::of(byte / size % width)});
-    described.push_back({"block", Value::of(fmt::format("at byte {} of row {}, which has {}",
-                                                        start.s[0], start.s[1], blocks.row_size()))});
+    described.push_back(
+        {"block", Value::of(fmt::format("at byte {} of row {}, which has {}", start.s[0],
+                                        start.s[1], blocks.row_size()))});
     return described;
   };
   t.expect_equal(value_buffer.read(), values,
@@ -253,19 +258,21 @@ void check_transfer(Test& t, const Transfer& transfer) {
   });
   const cl::Kernel kernel(program, transfer.kernel().c_str());
   Layout layout = layout_of(t, transfer, kernel);
-  const auto is_partial = [](const Roster& roster) { return roster.items.size() < roster.max_size; };
+  const auto is_partial = [](const Roster& roster) {
+    return roster.items.size() < roster.max_size;
+  };
   if (std::ranges::any_of(layout.rosters(), is_partial)) {
     throw Skip("needs work-groups that divide into full sub-groups");
   }
 
-  const auto check_widths = [&](const ImageUse& use) {
+  const auto check_widths = [&](const PixelFormat& pixels) {
     for (const std::size_t width : widths_of(t, *transfer.element))
-      t.subcase("width", width, [&] { check_width(t, transfer, kernel, layout, use, width); });
+      t.subcase("width", width, [&] { check_width(t, transfer, kernel, layout, pixels, width); });
   };
-  if (transfer.space != Space::image) return check_widths({});
-  for (const ImageUse& use : image_uses) {
-    if (use.cross_edges && transfer.element->size != 4) continue;
-    t.subcase("image", use.name, [&] { check_widths(use); });
+  if (transfer.cross_edges) t.retire_worker();  // Without bounds checks, it damages the process.
+  if (transfer.space != Space::image || transfer.cross_edges) return check_widths({});
+  for (const PixelFormat& pixels : pixel_formats) {
+    t.subcase("format", pixels.name, [&] { check_widths(pixels); });
   }
 }
 
@@ -274,18 +281,21 @@ std::string rule_of(const Transfer& transfer) {
     return fmt::format("{} moves component k of member i {} p[i + k * max_sub_group_size] alone.",
                        transfer.function(), transfer.writes ? "to" : "from");
   }
-  return fmt::format(
-      "{} moves unconverted bytes, a row for each component; outside an image of 4-byte pixels, {}.",
-      transfer.function(), transfer.writes ? "a uint is dropped" : "a uint is the nearest pixel");
+  if (transfer.cross_edges) {
+    return transfer.writes
+               ? "A block write drops the uints that lie outside an image of 4-byte pixels."
+               : "Outside an image of 4-byte pixels, a block read gives the nearest pixel.";
+  }
+  return transfer.function() + " moves unconverted bytes, in a row for each component.";
 }
 
 void register_transfers() {
   for (const Space space : {Space::global, Space::local, Space::image}) {
     for (const Transfer& transfer : transfers_in(space)) {
-      TestInfo info{.name = transfer.test(),
-                    .rule = rule_of(transfer),
-                    .needs = transfer.element->needs,
-                    .batch = fmt::format("collective.block_io.{}", transfer.space_name())};
+      TestInfo info{
+          .name = transfer.test(), .rule = rule_of(transfer), .needs = transfer.element->needs};
+      if (!transfer.cross_edges)
+        info.batch = fmt::format("collective.block_io.{}", transfer.space_name());
       info.needs.push_back(needs::extension("cl_intel_subgroups"));
       if (space == Space::image) info.needs.push_back(needs::images());
       if (space == Space::local) {

@@ -61,12 +61,13 @@ Functions arithmetic(const std::string& prefix, const Accumulations& accumulatio
   Functions rows;
   for (const Accumulation& accumulation : accumulations) {
     for (const NamedOperator& op : operators) {
-      rows.push_back({.name = fmt::format("{}_{}_{}", prefix, accumulation.name, op.name),
-                      .action = accumulation.action,
-                      .op = op.op,
-                      .rule = fmt::format("returns the {} over {}", op.result, accumulation.members),
-                      .types = types,
-                      .is_clustered = accumulation.is_clustered});
+      rows.push_back(
+          {.name = fmt::format("{}_{}_{}", prefix, accumulation.name, op.name),
+           .action = accumulation.action,
+           .op = op.op,
+           .rule = fmt::format("returns the {} over {}", op.result, accumulation.members),
+           .types = types,
+           .is_clustered = accumulation.is_clustered});
     }
   }
   return rows;
@@ -130,13 +131,13 @@ void add_work_group_functions(Table& table) {
   table.add({.name = "work_group", .scope = Scope::work_group, .needs = {work_group_functions()}},
             {votes("work_group"), broadcasts,
              arithmetic("work_group", reductions_and_scans, basic, {{wide_types}})});
-  table.add({.name = "work_group_uniform_arithmetic",
-             .scope = Scope::work_group,
-             .needs = {work_group_functions(),
-                       needs::extension("cl_khr_work_group_uniform_arithmetic")}},
-            {arithmetic("work_group", reductions_and_scans, multiplicative, {{wide_types}}),
-             arithmetic("work_group", reductions_and_scans, bitwise, {{wide_integers}}),
-             arithmetic("work_group", reductions_and_scans, logical, {})});
+  table.add(
+      {.name = "work_group_uniform_arithmetic",
+       .scope = Scope::work_group,
+       .needs = {work_group_functions(), needs::extension("cl_khr_work_group_uniform_arithmetic")}},
+      {arithmetic("work_group", reductions_and_scans, multiplicative, {{wide_types}}),
+       arithmetic("work_group", reductions_and_scans, bitwise, {{wide_integers}}),
+       arithmetic("work_group", reductions_and_scans, logical, {})});
 }
 
 void add_core_sub_group_functions(Table& table) {
@@ -215,8 +216,9 @@ void add_shuffles(Table& table) {
               move("sub_group_shuffle_down", Action::shuffle_down, types,
                    "the member whose id is higher by the distance")}});
 
-  Function clustered = move("sub_group_clustered_rotate", Action::rotate, types,
-                            "the member that far ahead, counting round the cluster", "x, (int)index");
+  Function clustered =
+      move("sub_group_clustered_rotate", Action::rotate, types,
+           "the member that far ahead, counting round the cluster", "x, (int)index");
   clustered.is_clustered = true;
   table.add(divergent_family("rotate", promoted("cl_khr_subgroup_rotate")),
             {{move("sub_group_rotate", Action::rotate, types,

@@ -19,7 +19,8 @@ struct Types {
   std::vector<Requirement> vector_needs{};
 };
 
-/// The functions of one extension, or of one part of it. They share a program.
+/// The functions of one extension, or of one part of it. Those for types of one size share a
+/// program.
 struct Family {
   std::string name{};
   Scope scope = Scope::sub_group;

@@ -11,6 +11,8 @@ namespace utest::collective {
 namespace {
 
 constexpr const char* work_group_feature = "__opencl_c_work_group_collective_functions";
+/// The team that WORK_GROUP_PLACE reports.
+constexpr cl_uint whole_group = CL_UINT_MAX;
 
 std::string language_option(const Capabilities& device, Scope scope) {
   if (scope == Scope::work_group) {
@@ -45,8 +47,8 @@ std::vector<Shape> shapes_for(Level level, const GridChoice& choice, bool even) 
                                    : std::vector<Shape>{{67}, {19, 3}, {5, 3, 4}};
   const bool is_thorough = level >= Level::full;
   if (is_thorough || choice.dimensions == 0) {
-    const std::vector<Shape> more = even ? std::vector<Shape>{{1024}, {4, 4, 8}}
-                                         : std::vector<Shape>{{1}, {3}, {1, 33}};
+    const std::vector<Shape> more =
+        even ? std::vector<Shape>{{1024}, {4, 4, 8}} : std::vector<Shape>{{1}, {3}, {1, 33}};
     shapes.insert(shapes.end(), more.begin(), more.end());
   }
   if (choice.dimensions != 0 && !(is_thorough && choice.other_dimensions_are_legal)) {
@@ -58,10 +60,10 @@ std::vector<Shape> shapes_for(Level level, const GridChoice& choice, bool even) 
 }  // namespace
 
 Requirement work_group_functions() {
-  return {fmt::format("OpenCL C 2.0 or {}", work_group_feature), [](const Capabilities& device) {
-            return device.c_versions.contains({2, 0}) ||
-                   device.c_features.contains(work_group_feature);
-          }};
+  return {
+      fmt::format("OpenCL C 2.0 or {}", work_group_feature), [](const Capabilities& device) {
+        return device.c_versions.contains({2, 0}) || device.c_features.contains(work_group_feature);
+      }};
 }
 
 Requirement sub_groups_in_c2() {
@@ -114,9 +116,12 @@ std::string Grid::text() const {
 Grid grid_for(Test& t, const cl::Kernel& kernel, Shape shape) {
   const Level level = t.level();
   Grid grid{.shape = std::move(shape),
-            .groups = level == Level::minimal ? 2U : level == Level::quick ? 16U : 64U};
+            .groups = level == Level::minimal ? 2U
+                      : level == Level::quick ? 16U
+                                              : 64U};
   for (std::size_t i = 0; i < grid.shape.size(); ++i)
-    grid.shape[i] = std::min<std::size_t>(grid.shape[i], t.capabilities().max_work_item_sizes.at(i));
+    grid.shape[i] =
+        std::min<std::size_t>(grid.shape[i], t.capabilities().max_work_item_sizes.at(i));
   const std::size_t limit = std::max<std::size_t>(t.device().work_group_limit(kernel), 1);
   while (grid.group_size() > limit)
     *std::ranges::max_element(grid.shape) /= 2;
@@ -206,10 +211,12 @@ std::vector<NamedValue> Layout::describe(std::size_t item) const {
 }
 
 std::vector<NamedValue> describe(const Grid& grid, const Place& place) {
-  return {{"work-item", Value::of(fmt::format("id {} in sub-group {} (of at most {}) in work-group {} "
-                                              "(of size {})",
-                                              place.id, place.team, place.max_size, place.group,
-                                              grid.text()))}};
+  const std::string team =
+      place.team == whole_group
+          ? ""
+          : fmt::format("sub-group {} (of at most {}) of ", place.team, place.max_size);
+  return {{"work-item", Value::of(fmt::format("id {} in {}work-group {} (of size {})", place.id,
+                                              team, place.group, grid.text()))}};
 }
 
 }  // namespace utest::collective

@@ -48,7 +48,8 @@ struct Loop {
 
 const Requirement read_write_images{
     "OpenCL 2.x or __opencl_c_read_write_images", [](const Capabilities& device) {
-      return device.version.major == 2 || device.c_features.contains("__opencl_c_read_write_images");
+      return device.version.major == 2 ||
+             device.c_features.contains("__opencl_c_read_write_images");
     }};
 
 const std::vector<Loop> loops{

@@ -18,13 +18,20 @@ constexpr std::size_t mask_count = 7;
 
 bool is_active(std::size_t mask, std::size_t id, std::size_t size, Random& random) {
   switch (mask) {
-    case 0: return random.next() % 2 == 0;
-    case 1: return id % 2 == 1;
-    case 2: return id != 0;
-    case 3: return id + 1 == size;
-    case 4: return id < size / 2;
-    case 5: return random.next() % 4 == 0;
-    default: return true;
+    case 0:
+      return random.next() % 2 == 0;
+    case 1:
+      return id % 2 == 1;
+    case 2:
+      return id != 0;
+    case 3:
+      return id + 1 == size;
+    case 4:
+      return id < size / 2;
+    case 5:
+      return random.next() % 4 == 0;
+    default:
+      return true;
   }
 }
 
@@ -47,13 +54,19 @@ class Values {
     if (call.action == Action::all_equal) return nearly_equal();
     if (call.action == Action::ballot || model::is_logical(call.op)) return predicates();
     switch (call.op) {
-      case Operator::add: return type_.is_signed ? addends() : arbitrary();
-      case Operator::mul: return type_.is_signed ? factors() : odd_numbers();
+      case Operator::add:
+        return type_.is_signed ? addends() : arbitrary();
+      case Operator::mul:
+        return type_.is_signed ? factors() : odd_numbers();
       case Operator::min:
-      case Operator::max: return comparands();
-      case Operator::bitwise_and: return single_bits(type_.mask());
-      case Operator::bitwise_or: return single_bits(0);
-      default: return arbitrary();
+      case Operator::max:
+        return comparands();
+      case Operator::bitwise_and:
+        return single_bits(type_.mask());
+      case Operator::bitwise_or:
+        return single_bits(0);
+      default:
+        return arbitrary();
     }
   }
 
@@ -129,10 +142,14 @@ class Values {
     const Bits low_half = type_.mask() >> (type_.bits / 2);
     std::vector<Bits> values = generated([&] {
       switch (pattern_) {
-        case 1: return any() | type_.sign_bit();  // Either sign alone shows a wrong start value.
-        case 2: return any() & ~type_.sign_bit();
-        case 3: return common ^ (random_.next() & low_half);
-        default: return any();
+        case 1:
+          return any() | type_.sign_bit();  // Either sign alone shows a wrong start value.
+        case 2:
+          return any() & ~type_.sign_bit();
+        case 3:
+          return common ^ (random_.next() & low_half);
+        default:
+          return any();
       }
     });
     if (pattern_ == 4 || pattern_ == 5) {
@@ -142,7 +159,8 @@ class Values {
     }
     if (pattern_ == 6) {
       values[odd_one_out()] = ref::from_double(type_, type_.is_float() ? type_.largest() : 0x1p64);
-      values[odd_one_out()] = ref::from_double(type_, type_.is_float() ? -type_.largest() : -0x1p64);
+      values[odd_one_out()] =
+          ref::from_double(type_, type_.is_float() ? -type_.largest() : -0x1p64);
     }
     return values;
   }
@@ -155,11 +173,12 @@ class Values {
     });
   }
 
-  /// True is any value but 0, so mostly a single bit that is not the lowest.
+  /// True is 1 in half of the teams. In the others it is any value but 0, mostly a single bit.
   std::vector<Bits> predicates() {
+    const bool is_plain = below(2) == 0;
     const auto truth = [&](bool is_true) -> Bits {
       if (!is_true) return 0;
-      return pattern_ == 7 ? 1 : below(8) == 0 ? type_.mask() : Bits{1} << below(type_.bits);
+      return is_plain ? 1 : below(8) == 0 ? type_.mask() : Bits{1} << below(type_.bits);
     };
     if (pattern_ >= 6) return generated([&] { return truth(below(2) == 0); });
     const bool mostly = pattern_ % 2 == 0;

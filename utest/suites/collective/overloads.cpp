@@ -56,7 +56,8 @@ std::string kernel_name(const Instance& instance, bool diverge) {
 GridChoice grids_of(const Instance& instance, std::size_t required_size) {
   const std::size_t dimensions = instance.function->dimensions;
   if (dimensions != 0) return {.dimensions = dimensions, .other_dimensions_are_legal = false};
-  const std::size_t type = std::ranges::find(ref::all_types, instance.type) - ref::all_types.begin();
+  const std::size_t type =
+      std::ranges::find(ref::all_types, instance.type) - ref::all_types.begin();
   return {.dimensions = 1 + type % 3, .required_size = required_size};
 }
 
@@ -71,36 +72,54 @@ std::vector<bool> divergences_of(const Instance& instance) {
   return {false};
 }
 
-std::vector<Overload> overloads_at(const Instance& instance, const Capabilities& device,
-                                   std::size_t required_size) {
-  std::vector<Overload> overloads = overloads_of(instance, device);
-  if (required_size == 0) return overloads;
-  std::erase_if(overloads, [&](const Overload& overload) {
-    return overload.width > 1 || overload.cluster_size > required_size;
-  });
-  return overloads;
+/// Which of a batch's programs is meant. Vectors have their own, so that a driver which lacks them
+/// is still judged on scalars.
+struct Variant {
+  bool vectors = false;
+  std::size_t required_size = 0;
+};
+
+/// Compiling is the cost. So below the full level each type takes its turn with a third of the
+/// cluster sizes, and with one vector width where only some members call.
+std::vector<Overload> overloads_for(Test& t, const Instance& instance, bool diverge,
+                                    Variant variant) {
+  const std::vector<Overload> all = overloads_of(instance, t.capabilities());
+  const std::size_t turn = &instance - instances().data();
+  const auto is_wanted = [&](std::size_t i) {
+    if ((all[i].width > 1) != variant.vectors) return false;
+    if (variant.required_size != 0) return all[i].cluster_size <= variant.required_size;
+    if (t.level() >= Level::full) return true;
+    if (all[i].cluster_size != 0) return i % 3 == turn % 3;
+    return !diverge || i == 0 || i == 1 + turn % (all.size() - 1);
+  };
+  std::vector<Overload> wanted;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (is_wanted(i)) wanted.push_back(all[i]);
+  }
+  return wanted;
 }
 
-Source source_of(std::span<const std::string> tests, const Capabilities& device,
-                 std::size_t required_size) {
+Source source_of(Test& t, std::span<const std::string> tests, Variant variant) {
   std::map<std::string, std::string> cases_by_kernel;
   for (const std::string& test : tests) {
     const Instance& instance = instance_named(test);
-    const std::vector<Overload> overloads = overloads_at(instance, device, required_size);
     for (const bool diverge : divergences_of(instance)) {
-      std::string& cases = cases_by_kernel[kernel_name(instance, diverge)];
+      const std::vector<Overload> overloads = overloads_for(t, instance, diverge, variant);
       for (std::size_t i = 0; i < overloads.size(); ++i) {
-        cases += fmt::format("  {}_CALL({}, {}, {}, {})\n", diverge ? "SOME" : "ALL",
-                             number_of(instance, i), overloads[i].argument().name(),
-                             overloads[i].result().name(), overloads[i].expression());
+        cases_by_kernel[kernel_name(instance, diverge)] +=
+            fmt::format("  {}_CALL({}, {}, {}, {})\n", diverge ? "SOME" : "ALL",
+                        number_of(instance, i), overloads[i].argument().name(),
+                        overloads[i].result().name(), overloads[i].expression());
       }
     }
   }
   const Scope scope = instance_named(tests.front()).function->family.scope;
   std::string kernels;
   for (const auto& [name, cases] : cases_by_kernel)
-    kernels += fmt::format("\nBEGIN_KERNEL({}, {})\n{}END_KERNEL\n", name, place_macro(scope), cases);
-  return program_of(device, scope, "collective/collective_overloads.cl", kernels, required_size);
+    kernels +=
+        fmt::format("\nBEGIN_KERNEL({}, {})\n{}END_KERNEL\n", name, place_macro(scope), cases);
+  return program_of(t.capabilities(), scope, "collective/collective_overloads.cl", kernels,
+                    variant.required_size);
 }
 
 void check_on_grid(Test& t, const std::vector<Overload>& overloads, const cl::Kernel& kernel,
@@ -118,7 +137,7 @@ void check_on_grid(Test& t, const std::vector<Overload>& overloads, const cl::Ke
     };
     if (overload.cluster_size != 0) {
       if (overload.cluster_size <= max_size) t.subcase("cluster", overload.cluster_size, run);
-    } else if (overloads.size() > 1) {
+    } else if (overload.width > 1) {
       t.subcase("width", overload.width, run);
     } else {
       run();
@@ -126,29 +145,37 @@ void check_on_grid(Test& t, const std::vector<Overload>& overloads, const cl::Ke
   }
 }
 
-cl::Program program_for(Test& t, std::size_t required_size) {
+cl::Program program_for(Test& t, Variant variant) {
   try {
-    return t.batch_program([&](std::span<const std::string> tests) {
-      return source_of(tests, t.capabilities(), required_size);
-    });
+    return t.batch_program(
+        [&](std::span<const std::string> tests) { return source_of(t, tests, variant); });
   } catch (const Failure& failure) {
-    if (required_size == 0 || failure.finding().kind != FindingKind::build_failure) throw;
+    if (variant.required_size == 0 || failure.finding().kind != FindingKind::build_failure) throw;
     // cl_intel_required_subgroup_size lets a device refuse a construct at some of its sizes.
     throw Skip("needs a compiler that takes this function at a required sub-group size");
   }
 }
 
-void check_instance(Test& t, const Instance& instance, std::size_t required_size) {
-  const cl::Program program = program_for(t, required_size);
-  const std::vector<Overload> overloads = overloads_at(instance, t.capabilities(), required_size);
+void check_variant(Test& t, const Instance& instance, Variant variant) {
+  const cl::Program program = program_for(t, variant);
   const auto check = [&](bool diverge) {
+    const std::vector<Overload> overloads = overloads_for(t, instance, diverge, variant);
     const cl::Kernel kernel(program, kernel_name(instance, diverge).c_str());
-    for_each_grid(t, kernel, grids_of(instance, required_size),
+    for_each_grid(t, kernel, grids_of(instance, variant.required_size),
                   [&](const Grid& grid) { check_on_grid(t, overloads, kernel, grid, diverge); });
   };
   if (!instance.function->family.may_diverge) return check(false);
   t.subcase("callers", "all", [&] { check(false); });
   t.subcase("callers", "some", [&] { check(true); });
+}
+
+void check_instance(Test& t, const Instance& instance) {
+  if (instance.types.vector_widths.empty()) return check_variant(t, instance, {});
+  t.subcase("form", "scalar", [&] { check_variant(t, instance, {}); });
+  t.subcase("form", "vector", [&] {
+    require(t.capabilities(), instance.types.vector_needs);
+    check_variant(t, instance, {.vectors = true});
+  });
 }
 
 std::string rule_of(const Function& function) {
@@ -160,8 +187,9 @@ void register_instances() {
     register_test({.name = instance.test,
                    .rule = rule_of(*instance.function),
                    .needs = instance.needs(),
-                   .batch = "collective." + instance.function->family.name},
-                  [&instance](Test& t) { check_instance(t, instance, 0); });
+                   .batch = fmt::format("collective.{}.{}", instance.function->family.name,
+                                        instance.type.bits)},
+                  [&instance](Test& t) { check_instance(t, instance); });
   }
   for (const std::string_view test : sampled_tests) {
     const Instance& instance = instance_named(test);
@@ -171,7 +199,8 @@ void register_instances() {
                   .batch = "collective.required_size"};
     info.needs.push_back(needs::extension("cl_intel_required_subgroup_size"));
     register_test(std::move(info), [&instance](Test& t) {
-      for_each_required_size(t, [&](std::size_t size) { check_instance(t, instance, size); });
+      for_each_required_size(
+          t, [&](std::size_t size) { check_variant(t, instance, {.required_size = size}); });
     });
   }
 }

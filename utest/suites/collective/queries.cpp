@@ -116,14 +116,16 @@ void check_local_id(Test& t, const Survey& survey) {
 
 void check_equal_sizes(Test& t, const Survey& survey) {
   for (const Roster& roster : survey.rosters) {
-    const Roster& first = *std::ranges::lower_bound(survey.rosters, roster.group, {}, &Roster::group);
+    const Roster& first =
+        *std::ranges::lower_bound(survey.rosters, roster.group, {}, &Roster::group);
     const bool is_last = &roster + 1 == &first + survey.teams_in_group.at(roster.group);
     std::vector<NamedValue> values = describe(survey.grid, survey.places[roster.items.back()]);
     values.push_back({"its members", Value::of(roster.items.size())});
     values.push_back({"the first's", Value::of(first.items.size())});
     const bool holds = is_last ? roster.items.size() <= first.items.size()
                                : roster.items.size() == first.items.size();
-    if (!t.expect(holds, "only the last sub-group differs in size, by being smaller", values)) return;
+    if (!t.expect(holds, "only the last sub-group differs in size, by being smaller", values))
+      return;
   }
 }
 
@@ -147,8 +149,8 @@ void check_invariance(Test& t, const Survey& survey) {
 using InfoFunction = decltype(&clGetKernelSubGroupInfo);
 
 InfoFunction extension_function(Test& t) {
-  void* address = clGetExtensionFunctionAddressForPlatform(t.device().platform(),
-                                                           "clGetKernelSubGroupInfoKHR");
+  void* address =
+      clGetExtensionFunctionAddressForPlatform(t.device().platform(), "clGetKernelSubGroupInfoKHR");
   if (address == nullptr) throw Failure({.subject = "the platform has clGetKernelSubGroupInfoKHR"});
   return reinterpret_cast<InfoFunction>(address);
 }
@@ -218,7 +220,8 @@ const std::vector<Check> checks{
          },
      .needs = {needs::opencl(2, 1), sub_groups_in_c2()}},
     {.name = "get_kernel_sub_group_info_khr",
-     .rule = "clGetKernelSubGroupInfoKHR predicts the size and the number of a launch's sub-groups.",
+     .rule =
+         "clGetKernelSubGroupInfoKHR predicts the size and the number of a launch's sub-groups.",
      .run =
          [](Test& t, const Survey& survey) {
            check_host_answers(t, survey, "clGetKernelSubGroupInfoKHR", extension_function(t));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "utest/suites/collective/operands.hpp"
@@ -57,9 +58,9 @@ std::vector<NamedValue> arguments_of(const Overload& overload, const model::Team
   const std::string& arguments = overload.function().arguments;
   std::vector<NamedValue> values{{"call", Value::of(overload.expression())}};
   if (model::reads_bit_field(overload.function().action)) {
-    values.push_back({"x", Value::of(fmt::format("({:#x}, {:#x}, {:#x}, {:#x})", member.value[0],
-                                                 member.value[1], member.value[2],
-                                                 member.value[3]))});
+    values.push_back(
+        {"x", Value::of(fmt::format("({:#x}, {:#x}, {:#x}, {:#x})", member.value[0],
+                                    member.value[1], member.value[2], member.value[3]))});
   } else if (!arguments.empty()) {
     const std::size_t passed = type.width == 1 ? 0 : component;
     values.push_back({"x of each", listing(team, type.scalar, &model::Member::value, passed)});
@@ -86,7 +87,11 @@ class Judge {
         const Bits actual = load(results_, type_, roster.items[id], component);
         const Bits right = (*expected[id])[component];
         ++finding_.total;
-        if (is_right(actual, right) || ++finding_.wrong > 1) continue;
+        if (is_right(actual, right)) continue;
+        // A fault that needs a true value other than 1 must not hide one that does not.
+        const std::string aspect = has_other_truths(team) ? "true_other_than_1" : "";
+        if (++finding_.wrong > 1 && (finding_.aspect.empty() || !aspect.empty())) continue;
+        finding_.aspect = aspect;
         finding_.inputs = layout_.describe(roster.items[id]);
         for (NamedValue& argument : arguments_of(overload_, team, id, component))
           finding_.inputs.push_back(std::move(argument));
@@ -103,6 +108,14 @@ class Judge {
   }
 
  private:
+  [[nodiscard]] bool has_other_truths(const model::Team& team) const {
+    const Function& function = overload_.function();
+    if (!model::is_logical(function.op) && function.action != model::Action::ballot) return false;
+    return std::ranges::any_of(team.members, [](const model::Member& member) {
+      return member.active && member.value[0] > 1;
+    });
+  }
+
   [[nodiscard]] bool is_right(Bits actual, Bits right) const {
     if (returns_truth_) return (actual != 0) == (right != 0);
     if (actual == right) return true;
@@ -142,7 +155,8 @@ void run_trial(Test& t, const cl::Kernel& kernel, Layout& layout, const Overload
   std::vector<model::Team> teams;
   for (const Roster& roster : layout.rosters()) {
     // Counted so that the sub-groups at one place in their work-groups get every pattern.
-    teams.push_back(make_team(overload, roster, roster.group + 3 * roster.team, diverge, t.random()));
+    teams.push_back(
+        make_team(overload, roster, roster.group + 3 * roster.team, diverge, t.random()));
     for (std::size_t id = 0; id < roster.items.size(); ++id) {
       const model::Member& member = teams.back().members[id];
       const std::size_t item = roster.items[id];
