@@ -37,7 +37,7 @@ const RegisterFaults faults{
      }},
     {"sub_group_count_query_ignores_z", "collective.get_kernel_sub_group_info",
      count_ignores_third_dimension},
-    {"sub_group_barrier_does_not_wait", "collective.sub_group_barrier.local",
+    {"sub_group_barrier_leaves_stale_value", "collective.sub_group_barrier.local",
      [](cl_icd_dispatch& table) {
        // Members that run in lockstep need no barrier, so a late write is imitated.
        replace_in_source(table, "(row)[me] = value;",
@@ -54,11 +54,11 @@ const RegisterFaults faults{
                    "#define sub_group_ballot_bit_count(v) "
                    "(sub_group_ballot_bit_count(v) + ((v).w >> 31))");
      }},
-    {"non_uniform_max_is_always_signed", "collective.sub_group_non_uniform_reduce_max.ushort",
+    {"non_uniform_max_is_always_signed", "collective.sub_group_non_uniform_reduce_max.ulong",
      [](cl_icd_dispatch& table) {
        add_prelude(table,
                    "#define sub_group_non_uniform_reduce_max(x) "
-                   "sub_group_non_uniform_reduce_max(as_short(x))");
+                   "sub_group_non_uniform_reduce_max((long)(x))");
      }},
     {"first_member_counts_as_active", "collective.sub_group_elect",
      [](cl_icd_dispatch& table) {

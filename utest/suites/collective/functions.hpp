@@ -19,8 +19,7 @@ struct Types {
   std::vector<Requirement> vector_needs{};
 };
 
-/// The functions of one extension, or of one part of it. Those for types of one size share a
-/// program.
+/// The functions of one extension, or of one part of it. They share programs.
 struct Family {
   std::string name{};
   Scope scope = Scope::sub_group;

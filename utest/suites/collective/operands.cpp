@@ -38,8 +38,12 @@ bool is_active(std::size_t mask, std::size_t id, std::size_t size, Random& rando
 /// Makes the values of the calling members of one team.
 class Values {
  public:
-  Values(Scalar type, std::size_t count, std::size_t pattern, Random& random)
-      : type_(type), count_(count), pattern_(pattern), random_(random) {}
+  Values(Scalar type, std::size_t count, std::size_t team_number, Random& random)
+      : type_(type),
+        count_(count),
+        pattern_(team_number % pattern_count),
+        true_is_1_(team_number / pattern_count % 2 == 1),
+        random_(random) {}
 
   /// Any value, except those that a device may change in passing: NaNs and subnormals.
   Bits any() {
@@ -175,10 +179,9 @@ class Values {
 
   /// True is 1 in half of the teams. In the others it is any value but 0, mostly a single bit.
   std::vector<Bits> predicates() {
-    const bool is_plain = below(2) == 0;
     const auto truth = [&](bool is_true) -> Bits {
       if (!is_true) return 0;
-      return is_plain ? 1 : below(8) == 0 ? type_.mask() : Bits{1} << below(type_.bits);
+      return true_is_1_ ? 1 : below(8) == 0 ? type_.mask() : Bits{1} << below(type_.bits);
     };
     if (pattern_ >= 6) return generated([&] { return truth(below(2) == 0); });
     const bool mostly = pattern_ % 2 == 0;
@@ -205,6 +208,7 @@ class Values {
   Scalar type_;
   std::size_t count_;
   std::size_t pattern_;
+  bool true_is_1_;
   Random& random_;
 };
 
@@ -270,7 +274,7 @@ model::Team make_team(const Overload& overload, const Roster& roster, std::size_
   }
 
   // What the other members hold would change the result, if it were counted.
-  Values values(call.type, callers.size(), pattern, random);
+  Values values(call.type, callers.size(), number, random);
   const bool is_predicate = model::is_logical(call.op);
   for (Member& member : team.members) {
     for (std::size_t component = 0; component < width; ++component) {

@@ -182,13 +182,21 @@ std::string rule_of(const Function& function) {
   return fmt::format("{} {}.", function.name, function.rule);
 }
 
+/// Small enough to build in a few seconds. Shuffles of vectors take the longest.
+std::string batch_of(const Instance& instance) {
+  const Family& family = instance.function->family;
+  if (family.may_diverge && !instance.types.vector_widths.empty()) {
+    return fmt::format("collective.{}.{}", family.name, instance.type.name);
+  }
+  return fmt::format("collective.{}.{}", family.name, instance.type.bits);
+}
+
 void register_instances() {
   for (const Instance& instance : instances()) {
     register_test({.name = instance.test,
                    .rule = rule_of(*instance.function),
                    .needs = instance.needs(),
-                   .batch = fmt::format("collective.{}.{}", instance.function->family.name,
-                                        instance.type.bits)},
+                   .batch = batch_of(instance)},
                   [&instance](Test& t) { check_instance(t, instance); });
   }
   for (const std::string_view test : sampled_tests) {
