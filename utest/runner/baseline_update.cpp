@@ -86,6 +86,35 @@ std::set<std::string> update_skips(const BaselineFile& file, const std::set<std:
   return added;
 }
 
+/// A file that does not is shared with other devices, so it is left alone.
+bool names_a_device(const BaselineFile& file) {
+  return file.conditions.size() > file.conditions.count("level");
+}
+
+Lines lines_of(const BaselineFile& file) {
+  Lines lines;
+  for (const Line& line : file.lines)
+    lines[line.number] = line.text;
+  return lines;
+}
+
+std::string joined(const Lines& lines) {
+  std::string text;
+  for (const auto& [number, line] : lines)
+    text += line + '\n';
+  return text;
+}
+
+/// The tests that the file lists by their exact names.
+std::vector<const TestRecord*> listed_in(const BaselineFile& file,
+                                         std::vector<const TestRecord*> tests) {
+  std::set<std::string_view> names;
+  for (const BaselineEntry& entry : file.entries)
+    names.insert(entry.name);
+  std::erase_if(tests, [&](const TestRecord* test) { return !names.contains(test->name); });
+  return tests;
+}
+
 }  // namespace
 
 BaselineFile file_to_update(const fs::path& given, const Baseline& baseline,
@@ -96,12 +125,10 @@ BaselineFile file_to_update(const fs::path& given, const Baseline& baseline,
     throw SetupError(fmt::format("{} is not for {} at the level {}, so it is not updated",
                                  given.string(), device.id, level));
   }
-  // A file without conditions is shared with other devices, so it is left alone.
   const BaselineFile* closest = nullptr;
   for (const BaselineFile* file : baseline.files()) {
     const std::size_t to_beat = closest == nullptr ? 0 : closest->conditions.size();
-    const bool names_device = file->conditions.size() > file->conditions.count("level");
-    if (names_device && file->conditions.size() > to_beat) closest = file;
+    if (names_a_device(*file) && file->conditions.size() > to_beat) closest = file;
   }
   if (closest != nullptr) return *closest;
 
@@ -114,29 +141,41 @@ BaselineFile file_to_update(const fs::path& given, const Baseline& baseline,
           .lines = {{1, "#! device: " + device.id}, {2, fmt::format("#! level: {}", level)}}};
 }
 
-std::string updated_text(const BaselineFile& file, const Baseline& baseline,
-                         const std::vector<const TestRecord*>& tests, bool whole_suite) {
-  Lines lines;
-  for (const Line& line : file.lines)
-    lines[line.number] = line.text;
+std::map<fs::path, std::string> updated_texts(const BaselineFile& file, const Baseline& baseline,
+                                              std::vector<const TestRecord*> tests,
+                                              bool whole_suite) {
   std::set<std::string> reasons;
   for (const TestRecord* test : tests) {
     const bool ran = baseline.prohibition(test->name) == nullptr;
     if (test->status == Status::skip && ran) reasons.insert(test->message);
   }
+
+  std::map<fs::path, std::string> texts;
+  std::set<const TestRecord*> listed_elsewhere;
+  for (const BaselineFile* other : baseline.files()) {
+    if (other->path == file.path || !names_a_device(*other)) continue;
+    Lines lines = lines_of(*other);
+    const std::vector<const TestRecord*> listed = listed_in(*other, tests);
+    update_entries(*other, listed, lines);
+    listed_elsewhere.insert(listed.begin(), listed.end());
+    if (lines != lines_of(*other)) texts[other->path] = joined(lines);
+  }
+
+  for (const TestRecord* test : listed_in(file, tests))
+    listed_elsewhere.erase(test);
+  std::erase_if(tests, [&](const TestRecord* test) { return listed_elsewhere.contains(test); });
+
+  Lines lines = lines_of(file);
   const std::set<std::string> new_skips = update_skips(file, reasons, whole_suite, lines);
   const std::set<std::string> new_entries = update_entries(file, tests, lines);
-
-  std::string text;
-  for (const auto& [number, line] : lines)
-    text += line + '\n';
+  std::string& text = texts[file.path] = joined(lines);
   for (const std::set<std::string>& group : {new_skips, new_entries}) {
     // After a blank line, so that new entries do not take the reason of the old ones.
     if (!group.empty() && !text.empty() && !text.ends_with("\n\n")) text += '\n';
     for (const std::string& line : group)
       text += line + '\n';
   }
-  return text;
+  return texts;
 }
 
 }  // namespace utest

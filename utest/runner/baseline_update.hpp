@@ -11,9 +11,12 @@ namespace utest {
 BaselineFile file_to_update(const std::filesystem::path& given, const Baseline& baseline,
                             const DeviceRecord& device, std::string_view level);
 
-/// The file's text, changed to expect these results of one device. Comments stay, as do the
-/// entries of tests that did not run. Only a run of the `whole_suite` can drop a reason to skip.
-std::string updated_text(const BaselineFile& file, const Baseline& baseline,
-                         const std::vector<const TestRecord*>& tests, bool whole_suite);
+/// The new texts of the files that must change to expect these results of one device. An entry
+/// changes where it stands, and new ones go into `file`. Comments stay, as do the entries of tests
+/// that did not run. Only a run of the `whole_suite` can drop a reason to skip.
+std::map<std::filesystem::path, std::string> updated_texts(const BaselineFile& file,
+                                                           const Baseline& baseline,
+                                                           std::vector<const TestRecord*> tests,
+                                                           bool whole_suite);
 
 }  // namespace utest

@@ -195,8 +195,11 @@ void Journal::update_baselines() {
   for (const auto& [device, file] : files_to_update_) {
     const std::vector<const TestRecord*> tests = results_.tests_of(device);
     const bool whole_suite = options_.selection.is_whole_suite();
-    write_file(file.path, updated_text(file, baselines_.at(device), tests, whole_suite));
-    notice(fmt::format("{} now expects these results", file.path.string()));
+    for (const auto& [path, text] :
+         updated_texts(file, baselines_.at(device), tests, whole_suite)) {
+      write_file(path, text);
+      notice(fmt::format("{} now expects these results", path.string()));
+    }
   }
 }
 

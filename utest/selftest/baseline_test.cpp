@@ -138,6 +138,18 @@ TEST_F(BaselineTest, AnUpdateGivesEachDeviceItsOwnFile) {
   EXPECT_THAT(fixture(run + "all", variables), Prints(0, "1 known driver bug"));
 }
 
+TEST_F(BaselineTest, AnUpdateChangesEachEntryInTheFileThatHoldsIt) {
+  ASSERT_THAT(sh("mkdir all"), Exits(0));
+  const std::string header = "#! platform: *\n";
+  write("all/a.csv", header + "#! level: quick\n");
+  write("all/b.csv", header + "good.a,Fail\nfault.segfault,Fail,wrong_value\n");
+  const std::string run = "good.a fault.segfault fault.no_op --baseline all";
+  ASSERT_THAT(fixture(run + " --update-baseline"), Exits(0));
+  EXPECT_EQ(read("all/a.csv"), header + "#! level: quick\n\nfault.no_op,Fail,wrong_value\n");
+  EXPECT_EQ(read("all/b.csv"), header + "fault.segfault,Crash,crash\n");
+  EXPECT_THAT(fixture(run), Exits(0));
+}
+
 TEST_F(BaselineTest, AnUnfinishedRunUpdatesNothing) {
   write("base.csv", "good.c,Fail\n");
   EXPECT_THAT(fixture("-j1 fault.lose_device good --baseline base.csv --update-baseline"),

@@ -68,7 +68,8 @@ INSTANTIATE_TEST_SUITE_P(
                  "early_finish"}));
 
 TEST_F(PlantedFault, AStartBeforeTheSubmissionFailsTheProfileTests) {
-  expect_all_fail("LD_PRELOAD=\"$SHIM\" SHIM_FAULT=early_start", "profile event_order");
+  expect_all_fail("LD_PRELOAD=\"$SHIM\" SHIM_FAULT=early_start",
+                  "'workload.*.profile' convolve.event_order");
 }
 
 TEST_F(PlantedFault, AnIgnoredRowPitchFailsItsTest) {
@@ -77,7 +78,7 @@ TEST_F(PlantedFault, AnIgnoredRowPitchFailsItsTest) {
 
 TEST_F(PlantedFault, WrongCodesFailTheErrorTests) {
   expect_all_fail("LD_PRELOAD=\"$SHIM\" SHIM_FAULT=wrong_errors",
-                  "error --exclude read_only_output --exclude unsupported_queue");
+                  "'workload.*.error.*' --exclude read_only_output --exclude unsupported_queue");
 }
 
 TEST_F(PlantedFault, TheMockAcceptsAQueueThatItDoesNotSupport) {
