@@ -1,5 +1,6 @@
 // The group `integer`: "Integer Functions", "Extended Bit Operations" and the operators.
 #include <algorithm>
+#include <bit>
 
 #include "reference/builtins/integer_row.hpp"
 
@@ -62,12 +63,16 @@ Wide inserted_field(X x) {
 
 // Domains
 
-/// As in C99, signed overflow is undefined. The larger operand is halved until the result fits.
+/// As in C99, signed overflow is undefined. The operands lose as many bits as the result has too
+/// many, so that it stays near the limit.
 template <Wide (*result)(X)>
 void without_overflow(Integers& x) {
   while (x.type.is_signed && x.type.saturate(result(x)) != result(x)) {
-    Wide& larger = magnitude(x.a) >= magnitude(x.b) ? x.a : x.b;
-    larger >>= magnitude(result(x)) >> (x.type.bits + 8) != 0 ? 8 : 1;
+    const auto overflow = static_cast<Bits>(magnitude(result(x)) >> (x.type.bits - 1));
+    const auto excess = static_cast<int>(std::bit_width(overflow));
+    const bool first_is_larger = magnitude(x.a) >= magnitude(x.b);
+    (first_is_larger ? x.a : x.b) >>= (excess + 1) / 2;
+    (first_is_larger ? x.b : x.a) >>= excess / 2;
   }
 }
 
