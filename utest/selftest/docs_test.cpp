@@ -8,7 +8,7 @@ using Docs = ShellTest;
 
 TEST_F(Docs, ShowTheExamplesAsTheyAre) {
   const std::string page = sh("cat \"$SOURCE\"/docs/writing-tests.md").out;
-  for (const std::string file : {"rotate.cl", "typed.cpp", "classic.cpp"}) {
+  for (const std::string file : {"rotate.cl", "typed.cpp", "errors.cpp", "classic.cpp"}) {
     const Finished example = sh("cat \"$SOURCE\"/docs/examples/" + file);
     ASSERT_THAT(example, Exits(0));
     EXPECT_THAT(page, HasSubstr(example.out));
@@ -16,7 +16,7 @@ TEST_F(Docs, ShowTheExamplesAsTheyAre) {
 }
 
 TEST_F(Docs, ExamplesPass) {
-  EXPECT_THAT(sh("utest_examples --device 0"), Prints(0, "2 passed"));
+  EXPECT_THAT(sh("utest_examples --device 0 classic rotate past_the_end"), Prints(0, "3 passed"));
 }
 
 }  // namespace
