@@ -21,8 +21,8 @@ const RegisterFaults entry_points{
     UTEST_WITHOUT_EFFECT(clCreateBufferWithProperties,
                          "memory.create_buffer_with_properties.flags.device"),
     UTEST_WITHOUT_EFFECT(clCreateSubBuffer, "memory.create_sub_buffer.regions"),
-    UTEST_WITHOUT_EFFECT(clEnqueueReadBuffer, "memory.read_buffer.blocks"),
-    UTEST_WITHOUT_EFFECT(clEnqueueWriteBuffer, "memory.write_buffer.blocks"),
+    UTEST_WITHOUT_EFFECT(clEnqueueReadBuffer, "memory.optional_arguments.read"),
+    UTEST_WITHOUT_EFFECT(clEnqueueWriteBuffer, "memory.optional_arguments.write"),
     UTEST_WITHOUT_EFFECT(clEnqueueReadBufferRect, "memory.read_buffer_rect.pitches.buffers"),
     UTEST_WITHOUT_EFFECT(clEnqueueWriteBufferRect, "memory.write_buffer_rect.pitches.buffers"),
     UTEST_WITHOUT_EFFECT(clEnqueueCopyBuffer, "memory.copy_buffer.within_buffer"),
@@ -76,12 +76,6 @@ void map_drops_odd_offset(cl_icd_dispatch& table) {
   table.clEnqueueMapBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                 cl_map_flags flags, size_t offset, auto... rest) {
     return driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset & ~size_t{1}, rest...);
-  };
-}
-
-void read_rect_does_not_block(cl_icd_dispatch& table) {
-  table.clEnqueueReadBufferRect = [](cl_command_queue queue, cl_mem buffer, cl_bool, auto... rest) {
-    return driver.clEnqueueReadBufferRect(queue, buffer, CL_FALSE, rest...);
   };
 }
 
@@ -157,7 +151,6 @@ const RegisterFaults faults{
     {"copy_rect_refuses_one_buffer", "memory.copy_buffer_rect.interleaved.buffer",
      copy_rect_refuses_one_buffer},
     {"map_drops_odd_offset", "memory.map_buffer.adjacent_writes", map_drops_odd_offset},
-    {"read_rect_does_not_block", "memory.read_buffer_rect.blocks", read_rect_does_not_block},
     {"odd_host_ptr_is_copied", "memory.use_host_ptr.write", odd_host_ptr_is_copied},
     {"sub_buffer_forgets_host_access", "memory.create_sub_buffer.inherited_flags.device",
      sub_buffer_forgets_host_access},

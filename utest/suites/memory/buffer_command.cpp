@@ -1,11 +1,9 @@
 #include "utest/suites/memory/buffer_command.hpp"
 
-#include <limits>
+#include "utest/waiting.hpp"
 
 namespace utest::buffers {
 namespace {
-
-constexpr std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
 
 Change on(const Side& side, std::function<void(Operand&)> change) {
   return [side, change = std::move(change)](BufferCommand& c) { change(c.*side.operand); };
@@ -22,7 +20,7 @@ void Operand::recreate(cl_mem_flags flags, std::size_t bytes) {
   flags_ = flags | CL_MEM_USE_HOST_PTR;
   whole_size_ = bytes;
   whole_ = cl::Buffer(device_->context(), flags_, bytes, memory->data());
-  keep_for(whole_, memory);
+  keep_for(whole_, memory, memory->span());
   handle = whole_;
 }
 
@@ -52,7 +50,7 @@ BufferCommand::BufferCommand(Test& test, Enqueue enqueue)
 BufferCommand::~BufferCommand() {
   for (const auto& [buffer, mapped] : mappings)
     clEnqueueUnmapMemObject(t.queue()(), buffer(), mapped, 0, nullptr, nullptr);
-  clFinish(t.queue()());
+  drain(t.queue()());
 }
 
 Bytes BufferCommand::state() {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <thread>
 
+#include "utest/features.hpp"
+#include "utest/mistakes.hpp"
 #include "utest/waiting.hpp"
 
 namespace utest::buffers {
@@ -11,11 +12,6 @@ namespace utest::buffers {
 void for_each_kind(Test& t, const std::function<void(const Kind&)>& body) {
   for (const Kind& kind : kinds)
     t.subcase("buffer", kind.name, [&] { body(kind); });
-}
-
-std::size_t by_level(const Test& t, std::size_t minimal, std::size_t quick, std::size_t full) {
-  if (t.level() == Level::minimal) return minimal;
-  return t.level() == Level::quick ? quick : full;
 }
 
 std::size_t up_to(Random& random, std::size_t most) {
@@ -70,13 +66,16 @@ cl::Buffer make_sub_buffer(const cl::Buffer& parent, std::size_t origin, std::si
   const cl_buffer_region region{.origin = origin, .size = size};
   cl_int status = status_not_written;
   cl_mem made = clCreateSubBuffer(parent(), flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-  check_call(status, "clCreateSubBuffer");
-  return cl::Buffer(made);
+  return created<cl::Buffer>(made, status, "clCreateSubBuffer");
 }
 
-void keep_for(const cl::Buffer& buffer, std::shared_ptr<HostBytes> memory) {
+void keep_for(const cl::Buffer& buffer, std::shared_ptr<HostBytes> memory,
+              std::span<std::uint8_t> lent) {
   // If the callback is refused or lost, the memory only leaks; other tests report that fault.
-  void* owner = CallbackLog().user_data(0, [kept = std::move(memory)]() mutable { kept.reset(); });
+  void* owner = CallbackLog().user_data(0, [kept = std::move(memory), lent]() mutable {
+    if (kept) std::memset(lent.data(), poison_patterns[0], lent.size());
+    kept.reset();
+  });
   clSetMemObjectDestructorCallback(buffer(), CallbackLog::on_object<cl_mem>, owner);
 }
 
@@ -111,17 +110,10 @@ bool is_lack_of_memory(cl_int status) {
 }
 
 std::shared_ptr<void> allocate_svm(Test& t, std::size_t size) {
-  t.require(needs::opencl(2, 0));
-  if (cl::Device(t.device().id(), true).getInfo<CL_DEVICE_SVM_CAPABILITIES>() == 0) {
-    throw Skip("needs shared virtual memory");
-  }
+  need(t, features::svm);
   void* memory = clSVMAlloc(t.context()(), CL_MEM_READ_WRITE, size, 0);
   if (memory == nullptr) throw cl::Error(CL_OUT_OF_RESOURCES, "clSVMAlloc");
   return {memory, [context = t.context()](void* pointer) { clSVMFree(context(), pointer); }};
-}
-
-void pause_briefly() {
-  std::this_thread::sleep_for(std::chrono::milliseconds(20));
 }
 
 }  // namespace utest::buffers

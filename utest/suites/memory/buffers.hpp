@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,8 +24,7 @@ inline constexpr cl_mem_flags host_cannot_read = CL_MEM_HOST_WRITE_ONLY | CL_MEM
 inline constexpr cl_mem_flags host_cannot_write = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 inline constexpr cl_mem_flags host_access_flags = host_cannot_read | host_cannot_write;
 
-/// A bit of the API's bit-fields that no version or extension has given a meaning.
-inline constexpr cl_bitfield unknown_flag = cl_bitfield{1} << 62;
+inline constexpr std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
 
 /// How a buffer comes to be. Drivers have a path of their own for most of these.
 struct Kind {
@@ -55,8 +55,6 @@ inline constexpr std::span<const Kind> sub_buffer_kinds = std::span(kinds).last(
 /// Runs `body` in one subcase for each kind.
 void for_each_kind(Test& t, const std::function<void(const Kind&)>& body);
 
-std::size_t by_level(const Test& t, std::size_t minimal, std::size_t quick, std::size_t full);
-
 /// From 0 to `most`, both included.
 std::size_t up_to(Random& random, std::size_t most);
 Bytes random_bytes(Random& random, std::size_t size);
@@ -77,7 +75,9 @@ cl::Buffer make_sub_buffer(const cl::Buffer& parent, std::size_t origin, std::si
                            cl_mem_flags flags = 0);
 
 /// Keeps the host memory of a CL_MEM_USE_HOST_PTR buffer until the driver has deleted the buffer.
-void keep_for(const cl::Buffer& buffer, std::shared_ptr<HostBytes> memory);
+/// Then it overwrites the `lent` part, as an application may, which spoils any later use of it.
+void keep_for(const cl::Buffer& buffer, std::shared_ptr<HostBytes> memory,
+              std::span<std::uint8_t> lent);
 
 /// These go through a second buffer where `flags` keep the host out.
 Bytes fetch(const cl::CommandQueue& queue, const cl::Buffer& buffer, cl_mem_flags flags,
@@ -89,8 +89,5 @@ bool is_lack_of_memory(cl_int status);
 
 /// Coarse-grained shared virtual memory. Skips the test on a device that has none.
 std::shared_ptr<void> allocate_svm(Test& t, std::size_t size);
-
-/// Gives a faulty driver the time to do what it must not do yet.
-void pause_briefly();
 
 }  // namespace utest::buffers

@@ -1,18 +1,9 @@
 // The errors of the calls that create buffers and sub-buffers.
-#include <limits>
-
 #include "utest/mistakes.hpp"
 #include "utest/suites/memory/buffers.hpp"
 
 namespace utest::buffers {
 namespace {
-
-constexpr std::size_t most_bytes = std::numeric_limits<std::size_t>::max();
-
-Answer answer_of(cl_mem made, cl_int status) {
-  if (made != nullptr && status == CL_SUCCESS) clReleaseMemObject(made);
-  return {.status = status, .has_result = made != nullptr};
-}
 
 struct FlagConflict {
   const char* name;
@@ -27,7 +18,7 @@ constexpr FlagConflict access_conflicts[] = {
     {"host_read_only_and_write_only", CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY},
     {"host_no_access_and_read_only", CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY},
     {"host_no_access_and_write_only", CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_WRITE_ONLY},
-    {"unknown_flag", CL_MEM_READ_WRITE, unknown_flag},
+    {"unknown_flag", CL_MEM_READ_WRITE, unassigned_bit},
 };
 
 class CreateBuffer : public Call {
@@ -37,7 +28,7 @@ class CreateBuffer : public Call {
   Answer make() override {
     cl_int status = status_not_written;
     cl_mem made = clCreateBuffer(context, flags, size, host_ptr, &status);
-    return answer_of(made, status);
+    return answer_of<cl::Buffer>(made, status);
   }
 
   void give_host_ptr(cl_mem_flags purpose) {
@@ -70,7 +61,7 @@ class CreateBufferWithProperties : public CreateBuffer {
     cl_int status = status_not_written;
     cl_mem made =
         clCreateBufferWithProperties(context, properties.data(), flags, size, host_ptr, &status);
-    return answer_of(made, status);
+    return answer_of<cl::Buffer>(made, status);
   }
 
   std::vector<cl_mem_properties> properties{0};
@@ -145,7 +136,7 @@ std::vector<Mistake<Creation>> with_creation_mistakes(std::vector<Mistake<Creati
        .allowed = {CL_INVALID_BUFFER_SIZE},
        .rule = "A buffer cannot be larger than the SVM allocation that it copies.",
        .make = [](Creation& c) { ++c.size; },
-       .needs = {needs::opencl(3, 0)},
+       .needs = {needs::opencl(3, 1)},  // Most revisions of 3.0 do not have this rule.
        .prepare = [](Creation& c) { c.give_svm_pointer(CL_MEM_COPY_HOST_PTR); }},
   };
   own.insert(own.end(), shared.begin(), shared.end());
@@ -175,7 +166,7 @@ const RegisterMistakes<CreateBufferWithProperties> create_buffer_with_properties
          .rule = "The properties of a buffer must be ones that the platform supports.",
          .make =
              [](CreateBufferWithProperties& c) {
-               c.properties = {CL_CONTEXT_PLATFORM, 1, 0};
+               c.properties = {unassigned_name, 1, 0};
              }},
     })};
 
@@ -186,7 +177,7 @@ class CreateSubBuffer : public Call {
   Answer make() override {
     cl_int status = status_not_written;
     cl_mem made = clCreateSubBuffer(parent(), flags, type, info, &status);
-    return answer_of(made, status);
+    return answer_of<cl::Buffer>(made, status);
   }
 
   void create_parent(cl_mem_flags parent_flags) {

@@ -72,7 +72,6 @@ void try_buffers(Test& t, const Choice& storage, bool with_properties) {
     Scene scene(t);
     const View& view = scene.buffer({.flags = flags, .with_properties = with_properties}, 509);
     expect_flags(t, view, flags_text(flags));
-
     scene.expect_right();
   });
 }
@@ -161,7 +160,7 @@ void check_alignment(Test& t, const Choice& storage) {
   const auto alignment = static_cast<cl_uint>(largest_type_size(t.capabilities()));
   Scene scene(t);
   // Each buffer stays, and has another size, so that an allocator is not right by luck.
-  for (std::size_t i = 0; i < by_level(t, 2, 24, 200); ++i) {
+  for (std::size_t i = 0; i < t.by_level<std::size_t>(2, 24, 200); ++i) {
     const std::size_t size = 129 + up_to(t.random(), 2000);
     for (const bool is_sub_buffer : {false, true}) {
       // The application answers for a pointer that it lends, but not for one that is copied.

@@ -33,7 +33,7 @@ void copy_is_captured(Test& t, const Copying& copying) {
   for_each_misalignment(t, [&](std::size_t misalignment) {
     Kind kind = copying.kind;
     kind.misalignment = misalignment;
-    const std::size_t large = by_level(t, 5000, 1 << 18, 1 << 23) + misalignment;
+    const std::size_t large = t.by_level<std::size_t>(5000, 1 << 18, 1 << 23) + misalignment;
     for (const std::size_t size : std::vector<std::size_t>{1, 63, 4096, large}) {
       Scene scene(t);
       const View& view = scene.buffer(kind, size);  // The scene then overwrites the source.
@@ -51,14 +51,6 @@ const Register copied{
     copyings,
     copy_is_captured};
 
-void expect_current_after_map(Scene& scene, const View& view) {
-  for (const std::size_t offset : {view.size() / 2, std::size_t{0}}) {
-    const Mapping mapping = scene.map(view, CL_MAP_READ, offset, view.size() - offset);
-    scene.touch(mapping);
-    scene.unmap(mapping);
-  }
-}
-
 void use_lent_memory(Test& t, const Use& use) {
   for_each_misalignment(t, [&](std::size_t misalignment) {
     for (const std::size_t size : {1, 61, 8192}) {
@@ -70,7 +62,8 @@ void use_lent_memory(Test& t, const Use& use) {
         const View& view = scene.buffer(kind, size);
         const View& partner = scene.buffer(plain, size);
         use.apply(scene, view, partner);
-        expect_current_after_map(scene, view);
+        scene.visit(view, CL_MAP_READ, size / 2, size - size / 2);
+        scene.visit(view, CL_MAP_READ, 0, size);
         if (!scene.expect_right()) return;
       }
     }

@@ -1,4 +1,5 @@
 // clGetMemObjectInfo on every kind of buffer, in every state of its life.
+#include "utest/mistakes.hpp"
 #include "utest/query.hpp"
 #include "utest/suites/memory/scene.hpp"
 
@@ -91,11 +92,10 @@ const Fact facts[] = {
      .check =
          [](Test& t, const View& view) {
            const auto uses = query_value<cl_bool>(t, ask(view.handle, CL_MEM_USES_SVM_POINTER));
-           const cl::Device device(t.device().id(), true);
+           const auto svm = device_value<cl_bitfield>(t, CL_DEVICE_SVM_CAPABILITIES);
            // With system SVM, any host pointer is an SVM pointer.
            const bool may_be_svm =
-               view.host_ptr != nullptr && (device.getInfo<CL_DEVICE_SVM_CAPABILITIES>() &
-                                            CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
+               view.host_ptr != nullptr && (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
            if (!may_be_svm) t.expect_equal(uses, CL_FALSE, {"the answer"});
          },
      .needs = {needs::opencl(2, 0)}},
@@ -147,8 +147,7 @@ void check_given_properties(Test& t) {
   const auto create = [&](const cl_mem_properties* properties) {
     cl_int status = status_not_written;
     cl_mem made = clCreateBufferWithProperties(t.context()(), properties, 0, 64, nullptr, &status);
-    check_call(status, "clCreateBufferWithProperties");
-    return cl::Buffer(made);
+    return created<cl::Buffer>(made, status, "clCreateBufferWithProperties");
   };
   t.subcase("list", "null", [&] { expect_properties(t, create(nullptr), {}); });
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <limits>
 
 #include "utest/suites/memory/random_commands.hpp"
 
@@ -25,10 +24,11 @@ std::uint64_t host_memory() {
 }
 
 std::size_t wanted_size(const Test& t) {
-  const std::size_t no_limit = std::numeric_limits<std::size_t>::max() / 8;
+  const std::size_t no_limit = most_bytes / 8;
   // The host may have to hold the buffer, a mapping of it, and the test's own copy.
-  return std::min<std::uint64_t>({by_level(t, 4 * mebibyte, 257 * mebibyte + 3, no_limit),
-                                  t.capabilities().max_allocation, host_memory() / 5});
+  return std::min<std::uint64_t>(
+      {t.by_level<std::size_t>(4 * mebibyte, 257 * mebibyte + 3, no_limit),
+       t.capabilities().max_allocation, host_memory() / 5});
 }
 
 /// Any allocation may fail, at its creation or its first use; then half the size is tried.
@@ -176,7 +176,7 @@ void use_far_offsets(Test& t, Device& device, const Mix& mix, std::size_t size) 
       .uses = uses_of(mix.forms),
       .with_sub_buffers = mix.with_sub_buffers,
       .queues = {device.queue()}};
-  for (std::size_t i = 0; i < by_level(t, 1, 4, 40); ++i) {
+  for (std::size_t i = 0; i < t.by_level<std::size_t>(1, 4, 40); ++i) {
     if (!expect_random_sequence(t, device, plan)) return;
   }
 }

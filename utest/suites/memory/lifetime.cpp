@@ -1,4 +1,6 @@
 // Reference counts, and when destructor callbacks run.
+#include <thread>
+
 #include "utest/mistakes.hpp"
 #include "utest/query.hpp"
 #include "utest/suites/memory/random_commands.hpp"
@@ -21,7 +23,7 @@ std::vector<int> labels_of(const CallbackLog& log) {
 
 bool expect_alive(Test& t, const CallbackLog& log, std::string_view claim,
                   Location where = Location::here()) {
-  pause_briefly();
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));  // A faulty driver's chance.
   return t.expect(log.entries().empty(), claim, {}, where);
 }
 
@@ -126,25 +128,32 @@ const Register null_user_data{
      .rule = "user_data may be NULL, and each registration counts, even of the same callback."},
     call_without_user_data};
 
+/// A user event must not hold the command during a release, so a long fill delays it instead. A
+/// deletion that comes too early shows in the bytes, since a callback overwrites lent memory.
+void release_behind_command(Test& t, const Use& use, const Kind& kind, const CallbackLog& log) {
+  const auto delay_size = t.by_level<std::size_t>(1 << 12, 1 << 21, 1 << 24);
+  const cl::Buffer delay(t.context(), CL_MEM_READ_WRITE, delay_size);
+  // The queue goes too, in case the driver tidies up after commands only then.
+  Scene scene(t, t.device(), t.device().make_queue(0), t.random().next());
+  const View& view = scene.buffer(kind, 1001);
+  const View& partner = scene.buffer(plain, 1001);
+  watch(view.handle(), log);
+  scene.queue().enqueueFillBuffer(delay, cl_uint{1}, 0, delay_size);
+  scene.set_manner(queued);
+  use.apply(scene, view, partner);
+  scene.release(view);
+  scene.expect_right();
+}
+
 void outlive_command(Test& t, const Use& use) {
   for (const Kind& kind : {plain, host_pointer, plain_sub_buffer}) {
+    bool is_callback_lost = false;
     t.subcase("buffer", kind.name, [&] {
       const CallbackLog log;
-      {
-        // The queue goes too, in case the driver tidies up after commands only then.
-        Scene scene(t, t.device(), t.device().make_queue(0), t.random().next());
-        const View& view = scene.buffer(kind, 1001);
-        const View& partner = scene.buffer(plain, 1001);
-        watch(view.handle(), log);
-        scene.set_manner(held);
-        use.apply(scene, view, partner);
-        scene.release(view);
-        scene.queue().flush();
-        expect_alive(t, log, "an object lives while a command that uses it waits");
-        scene.expect_right();
-      }
-      log.expect_count(t, 1);
+      release_behind_command(t, use, kind, log);
+      is_callback_lost = !log.expect_count(t, 1);
     });
+    if (is_callback_lost) return;  // Each wait for one takes seconds.
   }
 }
 

@@ -123,12 +123,12 @@ void mapped_pointer_in_transfers(Test&, Scene& scene, const View& view) {
   const View& other = scene.buffer(plain, 2 * size);
 
   const Mapping source = scene.map(view, CL_MAP_READ, 7, size);
-  scene.queue().enqueueWriteBuffer(other.handle, CL_FALSE, 0, size, source.bytes.data());
+  scene.queue().enqueueWriteBuffer(other.handle, CL_TRUE, 0, size, source.bytes.data());
   std::copy_n(&view.expected[7], size, other.expected.data());
   scene.unmap(source);
 
   const Mapping target = scene.map(view, CL_MAP_WRITE, 1001, size);
-  scene.queue().enqueueReadBuffer(other.handle, CL_FALSE, size, size, target.bytes.data());
+  scene.queue().enqueueReadBuffer(other.handle, CL_TRUE, size, size, target.bytes.data());
   std::copy_n(&other.expected[size], size, &view.expected[1001]);
   scene.unmap(target);
 }

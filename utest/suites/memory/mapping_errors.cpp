@@ -50,7 +50,7 @@ const Mistakes own_map_mistakes{
      .allowed = {CL_INVALID_VALUE},
      .rule = "A mapped region cannot be empty.",
      .make = [](BufferCommand& c) { c.size = 0; }},
-    bad_map_flags("unknown_flag", CL_MAP_READ | unknown_flag),
+    bad_map_flags("unknown_flag", CL_MAP_READ | unassigned_bit),
     bad_map_flags("read_and_invalidate", CL_MAP_READ | CL_MAP_WRITE_INVALIDATE_REGION),
     bad_map_flags("write_and_invalidate", CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION),
     one_way_only("read_write_of_host_read_only", CL_MEM_HOST_READ_ONLY),
@@ -143,7 +143,7 @@ const Mistakes own_migrate_mistakes{
     {.name = "unknown_flag",
      .allowed = {CL_INVALID_VALUE},
      .rule = "Migration flags must be known.",
-     .make = [](BufferCommand& c) { c.migration_flags = unknown_flag; }},
+     .make = [](BufferCommand& c) { c.migration_flags = unassigned_bit; }},
 };
 
 Answer migrate(BufferCommand& c, cl_event* event) {

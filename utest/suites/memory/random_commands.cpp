@@ -148,9 +148,7 @@ void into_subject(Scene& scene, const View& subject, const View& partner) {
 template <cl_map_flags flags>
 void map(Scene& scene, const View& view, const View&) {
   const auto [offset, size] = random_stretch(scene.random(), view.size());
-  const Mapping mapping = scene.map(view, flags, offset, size);
-  scene.touch(mapping);
-  scene.unmap(mapping);
+  scene.visit(view, flags, offset, size);
 }
 
 template <cl_mem_migration_flags flags>

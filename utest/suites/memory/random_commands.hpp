@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-
 #include <vector>
 
 #include "utest/suites/memory/scene.hpp"

@@ -77,7 +77,7 @@ constexpr Triple small_regions[] = {{1, 1, 1}, {13, 1, 1}, {1, 5, 1},  {1, 1, 4}
 void try_layouts(Test& t, const RectCommand& command, std::span<const Kind> buffers,
                  const Pitches& source, const Pitches& target) {
   // A bit for each dimension of either origin. The full level tries all 64 combinations.
-  const std::size_t origin_count = by_level(t, 1, 2, 64);
+  const std::size_t origin_count = t.by_level<std::size_t>(1, 2, 64);
   std::size_t origins = up_to(t.random(), 63);
   for (const Triple& region : small_regions) {
     for (std::size_t i = 0; i < origin_count; ++i) {
@@ -102,7 +102,7 @@ void try_pitches(Test& t, const RectCommand& command, std::span<const Kind> buff
 
 /// At the quick level and above, each dimension in turn passes what 16 bits can count.
 void try_long_regions(Test& t, const RectCommand& command) {
-  const std::size_t length = by_level(t, 300, 65'539, 140'001);
+  const std::size_t length = t.by_level<std::size_t>(300, 65'539, 140'001);
   const std::pair<const char*, Triple> regions[] = {
       {"wide", {length, 2, 2}}, {"tall", {3, length, 1}}, {"deep", {2, 1, length}}};
   for (const auto& [name, shape] : regions) {

@@ -26,7 +26,7 @@ Scene::Scene(Test& t, Device& device, cl::CommandQueue queue, std::uint64_t seed
 
 Scene::~Scene() {
   gate_.reset();
-  clFinish(queue_());
+  drain(queue_());
 }
 
 void Scene::set_queue(const cl::CommandQueue& queue) {
@@ -77,7 +77,7 @@ const View& Scene::whole_buffer(const Kind& kind, std::size_t size) {
   area->is_lent = (kind.flags & CL_MEM_USE_HOST_PTR) != 0;
   if (area->is_lent) {
     view.host_ptr = area->pointer;
-    keep_for(view.handle, area->memory);
+    keep_for(view.handle, area->memory, {area->pointer, size});
   }
   hand_back(*area, !area->is_lent);
   return view;
@@ -115,6 +115,7 @@ const View& Scene::window(const cl::Buffer& buffer, std::size_t start, std::size
 }
 
 void Scene::release(const View& view) {
+  open_gate();
   log("clReleaseMemObject", view.name);
   View& own = *std::ranges::find(views_, &view, [](const View& each) { return &each; });
   require_success("clReleaseMemObject", clReleaseMemObject(std::exchange(own.handle(), nullptr)));

@@ -36,6 +36,7 @@ struct Manner {
 };
 
 inline constexpr Manner blocking{.name = "blocking", .blocks = true};
+inline constexpr Manner queued{.name = "queued"};
 inline constexpr Manner held{.name = "held", .has_gate = true};
 
 inline constexpr std::array<Manner, 8> manners{{
@@ -43,7 +44,7 @@ inline constexpr std::array<Manner, 8> manners{{
     {.name = "blocking_event", .blocks = true, .has_event = true},
     {.name = "blocking_list", .blocks = true, .has_gate = true},
     {.name = "blocking_list_event", .blocks = true, .has_event = true, .has_gate = true},
-    {.name = "queued"},
+    queued,
     {.name = "queued_event", .has_event = true},
     held,
     {.name = "held_event", .has_event = true, .has_gate = true},
@@ -80,6 +81,7 @@ class Scene {
   const View& sub_buffer(const View& parent, std::size_t origin, std::size_t size,
                          cl_mem_flags flags = 0);
   const View& window(const cl::Buffer& buffer, std::size_t start, std::size_t size);
+  /// Opens the gate first, since no object may be released while a user event holds a command.
   void release(const View& view);
 
   // Commands
@@ -104,6 +106,8 @@ class Scene {
   /// Waits for the map, compares what may be read, and changes what may be written.
   void touch(const Mapping& mapping);
   void unmap(const Mapping& mapping);
+  /// Maps, touches and unmaps.
+  void visit(const View& view, cl_map_flags flags, std::size_t offset, std::size_t size);
 
   // Verdicts
 
@@ -166,6 +170,8 @@ class Scene {
   std::deque<HostArea> host_areas_;
   std::deque<Bytes> models_;
   std::deque<View> views_;
+  cl::Program program_;
+  std::vector<cl::Kernel> kernels_;  ///< They must outlive the gate.
   std::vector<cl::Event> pending_events_;
   std::optional<Gate> gate_;
   std::vector<std::string> history_;

@@ -201,7 +201,11 @@ void Scene::migrate(const std::vector<const View*>& views, cl_mem_migration_flag
 void Scene::launch(const View& source, std::size_t from, const View& target, std::size_t to,
                    std::size_t size, const char* kernel_name) {
   device_.rely_on(Ability::launch);
-  const cl::Kernel kernel(device_.build(load_source("memory/buffer_bytes.cl")), kernel_name);
+  if (program_() == nullptr) {
+    open_gate();  // A build may release an older program.
+    program_ = device_.build(load_source("memory/buffer_bytes.cl"));
+  }
+  const cl::Kernel& kernel = kernels_.emplace_back(program_, kernel_name);
   const auto addend = static_cast<cl_uint>(1 + up_to(random_, 254));
   for (std::size_t i = 0; i < size; ++i)
     target.expected[to + i] = static_cast<std::uint8_t>(source.expected[from + i] + addend);
@@ -272,6 +276,12 @@ void Scene::unmap(const Mapping& mapping) {
     return clEnqueueUnmapMemObject(queue_(), mapping.view->handle(), mapping.bytes.data(), o.count,
                                    o.list, o.event);
   });
+}
+
+void Scene::visit(const View& view, cl_map_flags flags, std::size_t offset, std::size_t size) {
+  const Mapping mapping = map(view, flags, offset, size);
+  touch(mapping);
+  unmap(mapping);
 }
 
 }  // namespace utest::buffers

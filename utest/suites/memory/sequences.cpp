@@ -52,7 +52,7 @@ void try_flavour(Test& t, const Flavour& flavour) {
                     .with_sub_buffers = flavour.with_sub_buffers,
                     .queues = {t.queue()}};
   if (flavour.with_second_queue) plan.queues.push_back(t.device().make_queue(0));
-  run_sequences(t, plan, flavour.buffers, by_level(t, 2, 40, 1000));
+  run_sequences(t, plan, flavour.buffers, t.by_level<std::size_t>(2, 40, 1000));
 }
 
 const Register sequences{
@@ -83,7 +83,7 @@ void move_between_devices(Test& t) {
   SequencePlan plan{.uses = uses_of({Form::range}), .with_sub_buffers = true};
   for (const cl::Device& device : devices)
     plan.queues.emplace_back(context, device);
-  run_sequences(t, plan, aligned_whole_kinds, by_level(t, 1, 10, 200));
+  run_sequences(t, plan, aligned_whole_kinds, t.by_level<std::size_t>(1, 10, 200));
 }
 
 const Register between_devices{

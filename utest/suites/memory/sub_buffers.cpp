@@ -128,22 +128,26 @@ const RegisterUses orphans{{.name = "memory.sub_buffer.parent_released",
 
 void write_through_short_lived(Test& t) {
   const std::size_t step = sub_buffer_alignment(t);
-  const std::size_t count = by_level(t, 3, 20, 500);
+  const std::size_t count = t.by_level<std::size_t>(3, 20, 500);
   for_each_parent_kind(t, [&](const Kind& kind) {
     Scene scene(t);
     const View& parent = scene.buffer(kind, count * step);
     scene.set_manner(held);
+    std::vector<const View*> parts;
     for (std::size_t i = 0; i < count; ++i) {
       const View& part = scene.sub_buffer(parent, i * step, step - 1);
       scene.launch(part, 0, part, 0, part.size());
-      scene.release(part);
+      parts.push_back(&part);
     }
+    // The last kernel is the least likely to have run when its sub-buffer goes.
+    for (; !parts.empty(); parts.pop_back())
+      scene.release(*parts.back());
     scene.expect_right();
   });
 }
 
 const Register short_lived{
-    {.name = "memory.sub_buffer.released_before_kernel_runs",
+    {.name = "memory.sub_buffer.released_behind_kernel",
      .rule = "What a kernel writes through a sub-buffer stays in the parent when the sub-buffer "
              "is gone.",
      .batch = kernel_batch},

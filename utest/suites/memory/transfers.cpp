@@ -42,7 +42,7 @@ void try_ranges(Test& t, RangeCommand command) {
         if (!is_right(size, around)) return;
       }
     }
-    is_right(by_level(t, 10'000, 1 << 20, 5 << 20) + 5, {.before = 3, .after = 5});
+    is_right(t.by_level<std::size_t>(10'000, 1 << 20, 5 << 20) + 5, {.before = 3, .after = 5});
   });
 }
 
@@ -78,9 +78,7 @@ const Register copy_ranges{
 
 template <cl_map_flags flags>
 void map_range(Scene& scene, const View& view, std::size_t offset, std::size_t size) {
-  const Mapping mapping = scene.map(view, flags, offset, size);
-  scene.touch(mapping);
-  scene.unmap(mapping);
+  scene.visit(view, flags, offset, size);
 }
 
 struct MapMode {
@@ -134,7 +132,7 @@ std::vector<Bytes> patterns_of_size(Random& random, std::size_t size) {
 
 void fill_with_pattern(Test& t, std::size_t pattern_size) {
   if (pattern_size > largest_type_size(t.capabilities())) t.require(needs::int64());
-  const std::size_t many = by_level(t, 4096, 1 << 17, 1 << 22) / pattern_size + 1;
+  const std::size_t many = t.by_level<std::size_t>(4096, 1 << 17, 1 << 22) / pattern_size + 1;
   for_each_kind(t, [&](const Kind& kind) {
     const auto is_right = [&](const Bytes& pattern, std::size_t first, std::size_t count,
                               std::size_t bytes_after) {
