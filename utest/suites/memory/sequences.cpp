@@ -1,4 +1,6 @@
 // Random sequences of commands, and migration, whose effect shows only in the commands around it.
+#include <algorithm>
+
 #include "utest/suites/memory/random_commands.hpp"
 
 namespace utest::buffers {
