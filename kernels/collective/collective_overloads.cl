@@ -13,6 +13,7 @@
 #define STORE_RESULT(In, Out, call) { \
     const In x = ((global const In *)values)[item]; \
     const In y = ((global const In *)second_values)[item]; \
+    const In u = ((global const In *)second_values)[get_group_id(0)]; \
     ((global Out *)results)[item] = call; \
   }
 #define ALL_CALL(number, In, Out, call) case number: STORE_RESULT(In, Out, call) break;

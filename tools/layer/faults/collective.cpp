@@ -31,6 +31,10 @@ const RegisterFaults faults{
                    "get_sub_group_local_id() + 1 == get_sub_group_size() "
                    "? (__typeof__(x))0 : (x))");
      }},
+    {"uniform_sum_assumes_full_sub_group", "collective.uniform_value.sub_group_reduce_add.uint",
+     [](cl_icd_dispatch& table) {
+       replace_in_source(table, "sub_group_reduce_add(u)", "u * get_max_sub_group_size()");
+     }},
     {"sub_group_count_rounds_down", "collective.intel_reqd_sub_group_size.get_num_sub_groups",
      [](cl_icd_dispatch& table) {
        add_prelude(table, "#define get_num_sub_groups() (GROUP_SIZE / get_max_sub_group_size())");

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <optional>
 
+#include "utest/features.hpp"
 #include "utest/suites/collective/layout.hpp"
 
 namespace utest::collective {
@@ -261,9 +262,8 @@ void check_transfer(Test& t, const Transfer& transfer) {
   const auto is_partial = [](const Roster& roster) {
     return roster.items.size() < roster.max_size;
   };
-  if (std::ranges::any_of(layout.rosters(), is_partial)) {
-    throw Skip("needs work-groups that divide into full sub-groups");
-  }
+  need(std::ranges::none_of(layout.rosters(), is_partial),
+       "work-groups that divide into full sub-groups");
 
   const auto check_widths = [&](const PixelFormat& pixels) {
     for (const std::size_t width : widths_of(t, *transfer.element))

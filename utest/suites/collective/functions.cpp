@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 namespace utest::collective {
 namespace {
@@ -98,21 +99,14 @@ Function broadcast(const std::string& name, const std::vector<Types>& types,
   return move(name, Action::broadcast, types, "the member that all name", arguments);
 }
 
-class Table {
- public:
-  void add(const Family& family, std::initializer_list<Functions> lists) {
-    for (const Functions& list : lists) {
-      for (Function function : list) {
-        function.family = family;
-        rows_.push_back(std::move(function));
-      }
+void add(Functions& table, const Family& family, std::initializer_list<Functions> lists) {
+  for (const Functions& list : lists) {
+    for (Function function : list) {
+      function.family = family;
+      table.push_back(std::move(function));
     }
   }
-  [[nodiscard]] const Functions& rows() const { return rows_; }
-
- private:
-  Functions rows_;
-};
+}
 
 Family divergent_family(const std::string& name, const Requirement& requirement) {
   return {.name = name, .needs = {needs::subgroups(), requirement}, .may_diverge = true};
@@ -122,16 +116,16 @@ Family divergent_family(const std::string& name) {
   return divergent_family(name, needs::extension("cl_khr_subgroup_" + name));
 }
 
-void add_work_group_functions(Table& table) {
+void add_work_group_functions(Functions& table) {
   Functions broadcasts;
   for (const char* ids : {"x, index", "x, INDEX_X, INDEX_Y", "x, INDEX_X, INDEX_Y, INDEX_Z"}) {
     broadcasts.push_back(broadcast("work_group_broadcast", {{wide_types}}, ids));
     broadcasts.back().dimensions = broadcasts.size();
   }
-  table.add({.name = "work_group", .scope = Scope::work_group, .needs = {work_group_functions()}},
-            {votes("work_group"), broadcasts,
-             arithmetic("work_group", reductions_and_scans, basic, {{wide_types}})});
-  table.add(
+  add(table, {.name = "work_group", .scope = Scope::work_group, .needs = {work_group_functions()}},
+      {votes("work_group"), broadcasts,
+       arithmetic("work_group", reductions_and_scans, basic, {{wide_types}})});
+  add(table,
       {.name = "work_group_uniform_arithmetic",
        .scope = Scope::work_group,
        .needs = {work_group_functions(), needs::extension("cl_khr_work_group_uniform_arithmetic")}},
@@ -140,33 +134,32 @@ void add_work_group_functions(Table& table) {
        arithmetic("work_group", reductions_and_scans, logical, {})});
 }
 
-void add_core_sub_group_functions(Table& table) {
+void add_core_sub_group_functions(Functions& table) {
   const Requirement extended = promoted("cl_khr_subgroup_extended_types");
-  table.add({.name = "sub_group", .needs = {needs::subgroups()}},
-            {votes("sub_group"),
-             {broadcast("sub_group_broadcast", {{wide_types, {}, every_width, {extended}},
-                                                {narrow_types, {extended}, every_width}})},
-             arithmetic("sub_group", reductions_and_scans, basic,
-                        {{wide_types}, {narrow_types, {extended}}})});
+  add(table, {.name = "sub_group", .needs = {needs::subgroups()}},
+      {votes("sub_group"),
+       {broadcast("sub_group_broadcast", {{wide_types, {}, every_width, {extended}},
+                                          {narrow_types, {extended}, every_width}})},
+       arithmetic("sub_group", reductions_and_scans, basic,
+                  {{wide_types}, {narrow_types, {extended}}})});
 }
 
-void add_votes_and_ballots(Table& table) {
-  table.add(divergent_family("non_uniform_vote"),
-            {votes("sub_group_non_uniform"),
-             {{.name = "sub_group_elect",
-               .arguments = "",
-               .action = Action::elect,
-               .rule = "is true for the calling member with the lowest id, and for no other"},
-              {.name = "sub_group_non_uniform_all_equal",
-               .action = Action::all_equal,
-               .rule = "is true if the values of the calling members compare equal",
-               .types = {{every_type}}}}});
+void add_votes_and_ballots(Functions& table) {
+  add(table, divergent_family("non_uniform_vote"),
+      {votes("sub_group_non_uniform"),
+       {{.name = "sub_group_elect",
+         .arguments = "",
+         .action = Action::elect,
+         .rule = "is true for the calling member with the lowest id, and for no other"},
+        {.name = "sub_group_non_uniform_all_equal",
+         .action = Action::all_equal,
+         .rule = "is true if the values of the calling members compare equal",
+         .types = {{every_type}}}}});
 
   const auto row = [](const char* name, const char* arguments, Action action, const char* rule) {
     return Function{.name = name, .arguments = arguments, .action = action, .rule = rule};
   };
-  table.add(
-      divergent_family("ballot"),
+  add(table, divergent_family("ballot"),
       {{row("sub_group_ballot", "x", Action::ballot,
             "sets the bits of the calling members whose predicate is not 0, and no other"),
         row("sub_group_inverse_ballot", "x", Action::inverse_ballot, "returns this member's bit"),
@@ -190,69 +183,112 @@ void add_votes_and_ballots(Table& table) {
         row("get_sub_group_le_mask", "", Action::le_mask,
             "sets the bits up to and including this member's"),
         row("get_sub_group_lt_mask", "", Action::lt_mask, "sets the bits below this member's")}});
-  table.add(divergent_family("ballot_broadcast", needs::extension("cl_khr_subgroup_ballot")),
-            {{broadcast("sub_group_non_uniform_broadcast", {{every_type, {}, every_width}}),
-              move("sub_group_broadcast_first", Action::broadcast_first, {{every_type}},
-                   "the calling member with the lowest id", "x")}});
+  add(table, divergent_family("ballot_broadcast", needs::extension("cl_khr_subgroup_ballot")),
+      {{broadcast("sub_group_non_uniform_broadcast", {{every_type, {}, every_width}}),
+        move("sub_group_broadcast_first", Action::broadcast_first, {{every_type}},
+             "the calling member with the lowest id", "x")}});
 }
 
-void add_divergent_arithmetic(Table& table, const Family& family, const std::string& prefix,
+void add_divergent_arithmetic(Functions& table, const Family& family, const std::string& prefix,
                               const Accumulations& accumulations) {
-  table.add(family, {arithmetic(prefix, accumulations, basic, {{every_type}}),
-                     arithmetic(prefix, accumulations, multiplicative, {{every_type}}),
-                     arithmetic(prefix, accumulations, bitwise, {{every_integer}}),
-                     arithmetic(prefix, accumulations, logical, {})});
+  add(table, family,
+      {arithmetic(prefix, accumulations, basic, {{every_type}}),
+       arithmetic(prefix, accumulations, multiplicative, {{every_type}}),
+       arithmetic(prefix, accumulations, bitwise, {{every_integer}}),
+       arithmetic(prefix, accumulations, logical, {})});
 }
 
-void add_shuffles(Table& table) {
+void add_shuffles(Functions& table) {
   const std::vector<Types> types{{every_type}};
-  table.add(divergent_family("shuffle", promoted("cl_khr_subgroup_shuffle")),
-            {{move("sub_group_shuffle", Action::shuffle, types, "the member that it names"),
-              move("sub_group_shuffle_xor", Action::shuffle_xor, types,
-                   "the member whose id is this one's xor the mask")}});
-  table.add(divergent_family("shuffle_relative", promoted("cl_khr_subgroup_shuffle_relative")),
-            {{move("sub_group_shuffle_up", Action::shuffle_up, types,
-                   "the member whose id is lower by the distance"),
-              move("sub_group_shuffle_down", Action::shuffle_down, types,
-                   "the member whose id is higher by the distance")}});
+  add(table, divergent_family("shuffle", promoted("cl_khr_subgroup_shuffle")),
+      {{move("sub_group_shuffle", Action::shuffle, types, "the member that it names"),
+        move("sub_group_shuffle_xor", Action::shuffle_xor, types,
+             "the member whose id is this one's xor the mask")}});
+  add(table, divergent_family("shuffle_relative", promoted("cl_khr_subgroup_shuffle_relative")),
+      {{move("sub_group_shuffle_up", Action::shuffle_up, types,
+             "the member whose id is lower by the distance"),
+        move("sub_group_shuffle_down", Action::shuffle_down, types,
+             "the member whose id is higher by the distance")}});
 
   Function clustered =
       move("sub_group_clustered_rotate", Action::rotate, types,
            "the member that far ahead, counting round the cluster", "x, (int)index");
   clustered.is_clustered = true;
-  table.add(divergent_family("rotate", promoted("cl_khr_subgroup_rotate")),
-            {{move("sub_group_rotate", Action::rotate, types,
-                   "the member that far ahead, counting round a full sub-group", "x, (int)index"),
-              clustered}});
+  add(table, divergent_family("rotate", promoted("cl_khr_subgroup_rotate")),
+      {{move("sub_group_rotate", Action::rotate, types,
+             "the member that far ahead, counting round a full sub-group", "x, (int)index"),
+        clustered}});
 }
 
-void add_intel_functions(Table& table) {
+void add_intel_functions(Functions& table) {
   const Requirement intel = needs::extension("cl_intel_subgroups");
   const Types chars{{i8, u8}, {needs::extension("cl_intel_subgroups_char")}};
   const Types shorts{{i16, u16}, {needs::extension("cl_intel_subgroups_short")}};
-  table.add({.name = "intel_narrow_types", .needs = {intel}},
-            {{broadcast("intel_sub_group_broadcast", {chars, shorts})},
-             arithmetic("intel_sub_group", reductions_and_scans, basic, {chars, shorts})});
+  add(table, {.name = "intel_narrow_types", .needs = {intel}},
+      {{broadcast("intel_sub_group_broadcast", {chars, shorts})},
+       arithmetic("intel_sub_group", reductions_and_scans, basic, {chars, shorts})});
 
   const std::vector<Types> types{{chars.scalars, chars.needs, {2, 4, 8, 16}},
                                  {shorts.scalars, shorts.needs, every_width},
                                  {{i32, u32, f32}, {}, every_width},
                                  {{i64, u64, f16, f64}}};
-  table.add({.name = "intel_shuffle", .needs = {intel}, .may_diverge = true},
-            {{move("intel_sub_group_shuffle", Action::shuffle, types, "the member that it names"),
-              move("intel_sub_group_shuffle_xor", Action::shuffle_xor, types,
-                   "the member whose id is this one's xor the mask"),
-              move("intel_sub_group_shuffle_up", Action::shuffle_up_pair, types,
-                   "the member that far behind, or its previous value where the count passes 0",
-                   "x, y, index"),
-              move("intel_sub_group_shuffle_down", Action::shuffle_down_pair, types,
-                   "the member that far ahead, or its next value where the count passes the "
-                   "maximum sub-group size",
-                   "x, y, index")}});
+  add(table, {.name = "intel_shuffle", .needs = {intel}, .may_diverge = true},
+      {{move("intel_sub_group_shuffle", Action::shuffle, types, "the member that it names"),
+        move("intel_sub_group_shuffle_xor", Action::shuffle_xor, types,
+             "the member whose id is this one's xor the mask"),
+        move("intel_sub_group_shuffle_up", Action::shuffle_up_pair, types,
+             "the member that far behind, or its previous value where the count passes 0",
+             "x, y, index"),
+        move("intel_sub_group_shuffle_down", Action::shuffle_down_pair, types,
+             "the member that far ahead, or its next value where the count passes the "
+             "maximum sub-group size",
+             "x, y, index")}});
 }
 
-Table make_table() {
-  Table table;
+/// `function` for the scalars among `kept` alone, or nothing if it takes none of them.
+std::optional<Function> narrowed(Function function, const std::vector<Scalar>& kept) {
+  if (function.types.empty()) return function;
+  for (Types& types : function.types) {
+    std::erase_if(types.scalars, [&](Scalar type) { return std::ranges::count(kept, type) == 0; });
+    types.vector_widths.clear();
+  }
+  std::erase_if(function.types, [](const Types& types) { return types.scalars.empty(); });
+  if (function.types.empty()) return {};
+  return function;
+}
+
+/// Unsigned sums and products wrap round, so one value suits any number of members.
+std::optional<Function> with_uniform_value(Function function) {
+  if (function.op == Operator::none && function.action != Action::ballot) return {};
+  function.operands = Operands::uniform_value;
+  function.arguments = "u";
+  function.rule += ", also when all pass the same value";
+  return narrowed(std::move(function), {u32});
+}
+
+/// Leaves out the functions whose behaviour is undefined if a small team lacks that member.
+std::optional<Function> with_constant_index(Function function) {
+  constexpr std::string_view index = "index";
+  const std::size_t position = function.arguments.find(index);
+  const bool takes_any_index = model::moves_value(function.action) && function.family.may_diverge;
+  if (!takes_any_index || position == std::string::npos) return {};
+  function.operands = Operands::constant_index;
+  function.arguments.replace(position, index.size(), fmt::format("{}u", constant_index));
+  function.rule += ", also when the index is a constant";
+  return narrowed(std::move(function), {u32, u64});
+}
+
+void add_known_operands(Functions& table) {
+  const Functions originals = table;
+  for (const auto derive : {with_uniform_value, with_constant_index}) {
+    for (const Function& original : originals) {
+      if (std::optional<Function> derived = derive(original)) table.push_back(std::move(*derived));
+    }
+  }
+}
+
+Functions make_table() {
+  Functions table;
   add_work_group_functions(table);
   add_core_sub_group_functions(table);
   add_votes_and_ballots(table);
@@ -262,13 +298,17 @@ Table make_table() {
                            clustered_reduction);
   add_shuffles(table);
   add_intel_functions(table);
+  add_known_operands(table);
   return table;
 }
 
 std::vector<Instance> instances_of(const Functions& functions) {
   std::vector<Instance> all;
   for (const Function& function : functions) {
-    std::string name = "collective." + function.name;
+    std::string name = "collective.";
+    if (function.operands == Operands::uniform_value) name += "uniform_value.";
+    if (function.operands == Operands::constant_index) name += "constant_index.";
+    name += function.name;
     if (function.dimensions != 0) name += fmt::format(".{}d", function.dimensions);
     if (function.types.empty()) all.push_back({name, &function, i32, {}});
     for (const Types& types : function.types) {
@@ -282,8 +322,8 @@ std::vector<Instance> instances_of(const Functions& functions) {
 }  // namespace
 
 const std::vector<Instance>& instances() {
-  static const Table table = make_table();
-  static const std::vector<Instance> all = instances_of(table.rows());
+  static const Functions table = make_table();
+  static const std::vector<Instance> all = instances_of(table);
   return all;
 }
 

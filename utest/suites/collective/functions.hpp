@@ -27,6 +27,14 @@ struct Family {
   bool may_diverge = false;  ///< Not every member has to make the call.
 };
 
+/// Compilers have short cuts for operands that they know something about.
+enum class Operands {
+  varying,
+  uniform_value,   ///< The value is `u`, which is plainly the same throughout a work-group.
+  constant_index,  ///< The index, mask or distance is a literal.
+};
+inline constexpr std::uint32_t constant_index = 3;
+
 struct Function {
   std::string name{};
   /// In terms of the values `x` and `y`, and of `index`. A cluster size is added to them.
@@ -37,6 +45,7 @@ struct Function {
   std::vector<Types> types{};  ///< Empty if its signature is fixed.
   std::size_t dimensions = 0;  ///< Of the work-groups that it is for; 0 for any.
   bool is_clustered = false;
+  Operands operands = Operands::varying;
   Family family{};
 };
 

@@ -4,8 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <numeric>
+
+#include "utest/features.hpp"
+#include "utest/query.hpp"
 
 namespace utest::collective {
 namespace {
@@ -14,7 +18,7 @@ constexpr const char* work_group_feature = "__opencl_c_work_group_collective_fun
 /// The team that WORK_GROUP_PLACE reports.
 constexpr cl_uint whole_group = CL_UINT_MAX;
 
-std::string language_option(const Capabilities& device, Scope scope) {
+std::string option_for(const Capabilities& device, Scope scope) {
   if (scope == Scope::work_group) {
     return device.c_features.contains(work_group_feature) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
   }
@@ -25,12 +29,7 @@ bool has_non_uniform_groups(Test& t) {
   const Capabilities& device = t.capabilities();
   // A program in OpenCL C 1.x has uniform groups.
   if (needs::subgroups().is_met(device) && subgroup_build_options(device).empty()) return false;
-  if (device.version < Version{3, 0}) return device.version >= Version{2, 0};
-  cl_bool supported = CL_FALSE;
-  check_call(clGetDeviceInfo(t.device().id(), CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
-                             sizeof supported, &supported, nullptr),
-             "clGetDeviceInfo");
-  return supported != CL_FALSE;
+  return features::non_uniform_groups.is_present(t);
 }
 
 cl::NDRange range_of(const Shape& sizes) {
@@ -48,8 +47,9 @@ std::vector<Shape> shapes_for(Level level, const GridChoice& choice, bool even) 
   const bool is_thorough = level >= Level::full;
   if (is_thorough || choice.dimensions == 0) {
     const std::vector<Shape> more =
-        even ? std::vector<Shape>{{1024}, {4, 4, 8}} : std::vector<Shape>{{1}, {3}, {1, 33}};
+        even ? std::vector<Shape>{{4, 4, 8}} : std::vector<Shape>{{3}, {1}, {1, 33}};
     shapes.insert(shapes.end(), more.begin(), more.end());
+    if (even && level != Level::minimal) shapes.push_back({1024});
   }
   if (choice.dimensions != 0 && !(is_thorough && choice.other_dimensions_are_legal)) {
     std::erase_if(shapes, [&](const Shape& shape) { return shape.size() != choice.dimensions; });
@@ -79,7 +79,7 @@ Requirement promoted(const std::string& extension) {
 
 Source program_of(const Capabilities& device, Scope scope, std::string_view file,
                   const std::string& generated, std::size_t required_size) {
-  Source source = load_source(file, language_option(device, scope));
+  Source source = load_source(file, option_for(device, scope));
   source.text = load_source("collective/collective_common.cl").text + source.text + generated;
   if (required_size != 0) source.options += fmt::format(" -DREQUIRED_SIZE={}", required_size);
   return source;
@@ -114,11 +114,7 @@ std::string Grid::text() const {
 }
 
 Grid grid_for(Test& t, const cl::Kernel& kernel, Shape shape) {
-  const Level level = t.level();
-  Grid grid{.shape = std::move(shape),
-            .groups = level == Level::minimal ? 2U
-                      : level == Level::quick ? 16U
-                                              : 64U};
+  Grid grid{.shape = std::move(shape), .groups = t.by_level<std::size_t>(2, 16, 64)};
   for (std::size_t i = 0; i < grid.shape.size(); ++i)
     grid.shape[i] =
         std::min<std::size_t>(grid.shape[i], t.capabilities().max_work_item_sizes.at(i));
@@ -146,13 +142,9 @@ void for_each_grid(Test& t, const cl::Kernel& kernel, const GridChoice& choice,
 }
 
 void for_each_required_size(Test& t, const std::function<void(std::size_t)>& body) {
-  std::size_t bytes = 0;
-  check_call(clGetDeviceInfo(t.device().id(), CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0, nullptr, &bytes),
-             "clGetDeviceInfo");
-  std::vector<std::size_t> sizes(bytes / sizeof(std::size_t));
-  check_call(clGetDeviceInfo(t.device().id(), CL_DEVICE_SUB_GROUP_SIZES_INTEL,
-                             sizes.size() * sizeof(std::size_t), sizes.data(), nullptr),
-             "clGetDeviceInfo");
+  const Bytes bytes = device_bytes(t.device().id(), CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  std::vector<std::size_t> sizes(bytes.size() / sizeof(std::size_t));
+  if (!sizes.empty()) std::memcpy(sizes.data(), bytes.data(), sizes.size() * sizeof(std::size_t));
   std::erase(sizes, 0);
   if (sizes.size() > 8) {
     const std::vector<std::size_t> sample =
@@ -160,6 +152,7 @@ void for_each_required_size(Test& t, const std::function<void(std::size_t)>& bod
                                  : std::vector<std::size_t>{8, 32};
     std::erase_if(sizes, [&](std::size_t size) { return std::ranges::count(sample, size) == 0; });
   }
+  need(!sizes.empty(), "a usual sub-group size that a kernel may require");
   for (const std::size_t size : sizes)
     t.subcase("size", size, [&] { body(size); });
 }

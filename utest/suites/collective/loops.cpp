@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "utest/features.hpp"
 #include "utest/suites/collective/layout.hpp"
 
 namespace utest::collective {
@@ -46,12 +47,6 @@ struct Loop {
   [[nodiscard]] std::string test() const { return "collective." + name; }
 };
 
-const Requirement read_write_images{
-    "OpenCL 2.x or __opencl_c_read_write_images", [](const Capabilities& device) {
-      return device.version.major == 2 ||
-             device.c_features.contains("__opencl_c_read_write_images");
-    }};
-
 const std::vector<Loop> loops{
     {.name = "sub_group_barrier.local",
      .rule = "After sub_group_barrier, members see each other's writes to local memory.",
@@ -73,7 +68,7 @@ const std::vector<Loop> loops{
     {.name = "sub_group_barrier.image",
      .rule = "After sub_group_barrier, members see each other's writes to an image.",
      .round = "THROUGH_IMAGE(sub_group_barrier(CLK_IMAGE_MEM_FENCE))",
-     .needs = {sub_groups_in_c2(), needs::images(), read_write_images},
+     .needs = {sub_groups_in_c2(), needs::images()},
      .uses_image = true},
     {.name = "calls_in_a_row.sub_group",
      .rule = "Sub-group functions that follow each other each see their own arguments, and "
@@ -149,17 +144,20 @@ void check_grid(Test& t, const Loop& loop, const cl::Kernel& kernel, const Grid&
     described.push_back({"rounds", Value::of(rounds[item])});
     return described;
   };
-  t.expect_equal(values.read(), expected, {.name = "the values after the loop", .inputs = inputs});
+  t.expect_equal(values.read(), expected, {.name = "the loop's results", .inputs = inputs});
 }
 
 void check_loop(Test& t, const Loop& loop) {
+  if (loop.uses_image) need(t, features::read_write_images);
   const cl::Program program = t.batch_program([&](std::span<const std::string> tests) {
     return source_of(tests, loop.scope, t.capabilities());
   });
   const cl::Kernel kernel(program, kernel_name(loop).c_str());
+  // Work-group functions meet the smallest and the largest groups here, even at the quick level.
+  const GridChoice choice{.dimensions = loop.scope == Scope::work_group ? 0U : 2U};
   for (const bool rounds_differ : {false, true}) {
     t.subcase("rounds", rounds_differ ? "by_team" : "same", [&] {
-      for_each_grid(t, kernel, {.dimensions = 2},
+      for_each_grid(t, kernel, choice,
                     [&](const Grid& grid) { check_grid(t, loop, kernel, grid, rounds_differ); });
     });
   }
@@ -170,7 +168,7 @@ void register_loops() {
     const bool is_for_sub_groups = loop.scope == Scope::sub_group;
     TestInfo info{.name = loop.test(), .rule = loop.rule, .needs = loop.needs};
     info.needs.push_back(is_for_sub_groups ? needs::subgroups() : work_group_functions());
-    if (is_for_sub_groups) info.batch = "collective.loops";
+    if (is_for_sub_groups && !loop.uses_image) info.batch = "collective.loops";
     register_test(std::move(info), [&loop](Test& t) { check_loop(t, loop); });
   }
 }

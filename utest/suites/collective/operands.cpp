@@ -259,6 +259,12 @@ void choose_indices(model::Team& team, const model::Call& call,
 
 }  // namespace
 
+Bits uniform_value(const Function& function, std::size_t group) {
+  if (model::is_logical(function.op) || function.action == Action::ballot) return group % 2;
+  constexpr std::uint32_t scrambler = 0x9E37'79B9;
+  return static_cast<std::uint32_t>((group + 1) * scrambler);
+}
+
 model::Team make_team(const Overload& overload, const Roster& roster, std::size_t number,
                       bool diverge, Random& random) {
   const std::size_t size = roster.items.size();
@@ -293,6 +299,13 @@ model::Team make_team(const Overload& overload, const Roster& roster, std::size_
   }
   if (model::moves_value(call.action) || call.action == Action::bit_extract) {
     choose_indices(team, call, callers, pattern, random);
+  }
+  const Function& function = overload.function();
+  for (Member& member : team.members) {
+    if (function.operands == Operands::constant_index) member.index = constant_index;
+    if (function.operands == Operands::uniform_value) {
+      member.value[0] = uniform_value(function, roster.group);
+    }
   }
   return team;
 }

@@ -10,4 +10,7 @@ namespace utest::collective {
 model::Team make_team(const Overload& overload, const Roster& roster, std::size_t number,
                       bool diverge, Random& random);
 
+/// What all the members of a work-group pass to a function with Operands::uniform_value.
+ref::Bits uniform_value(const Function& function, std::size_t group);
+
 }  // namespace utest::collective

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "utest/features.hpp"
 #include "utest/suites/collective/trial.hpp"
 
 namespace utest::collective {
@@ -126,17 +127,22 @@ void check_on_grid(Test& t, const std::vector<Overload>& overloads, const cl::Ke
                    const Grid& grid, bool diverge) {
   Layout layout = layout_of(t, kernel, grid);
   const std::size_t max_size = layout.rosters().front().max_size;
-  const model::Action action = overloads.front().function().action;
-  const bool has_bit_field = model::reads_bit_field(action) || model::makes_bit_field(action);
-  if (has_bit_field && max_size > model::bit_field_size) return;
+  const Function& function = overloads.front().function();
+  if (model::reads_bit_field(function.action) || model::makes_bit_field(function.action)) {
+    need(max_size <= model::bit_field_size, "sub-groups that fit into a uint4");
+  }
+  if (function.operands == Operands::constant_index) {
+    need(max_size > constant_index, fmt::format("sub-groups of more than {}", constant_index));
+  }
 
   for (std::size_t i = 0; i < overloads.size(); ++i) {
     const Overload& overload = overloads[i];
     const auto run = [&] {
+      need(overload.cluster_size <= max_size, "sub-groups as large as the cluster");
       run_trial(t, kernel, layout, overload, number_of(*overload.instance, i), diverge);
     };
     if (overload.cluster_size != 0) {
-      if (overload.cluster_size <= max_size) t.subcase("cluster", overload.cluster_size, run);
+      t.subcase("cluster", overload.cluster_size, run);
     } else if (overload.width > 1) {
       t.subcase("width", overload.width, run);
     } else {

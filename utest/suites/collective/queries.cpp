@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "utest/features.hpp"
 #include "utest/query.hpp"
 #include "utest/suites/collective/layout.hpp"
 
@@ -268,7 +269,7 @@ const Register listed_sizes_test{
     listed_sizes};
 
 void compiled_size(Test& t) {
-  const bool is_core = needs::opencl(2, 1).is_met(t.capabilities());
+  const bool is_core = features::sub_groups.is_present(t);
   const InfoFunction function = is_core ? clGetKernelSubGroupInfo : extension_function(t);
   const auto check = [&](std::size_t size) {
     const cl::Kernel kernel = query_kernel(t, size);

@@ -69,7 +69,8 @@ std::vector<NamedValue> arguments_of(const Overload& overload, const model::Team
     values.push_back(
         {"y of each", listing(team, type.scalar, &model::Member::second_value, component)});
   }
-  if (arguments.size() > 1) values.push_back({"index", Value::of(member.index)});
+  if (arguments.find(',') != std::string::npos)
+    values.push_back({"index", Value::of(member.index)});
   return values;
 }
 
@@ -165,6 +166,11 @@ void run_trial(Test& t, const cl::Kernel& kernel, Layout& layout, const Overload
       store(values, type, item, member.value);
       store(second_values, type, item, member.second_value);
     }
+  }
+
+  if (overload.function().operands == Operands::uniform_value) {
+    for (std::size_t group = 0; group < layout.grid().groups; ++group)
+      store(second_values, type, group, {uniform_value(overload.function(), group)});
   }
 
   Buffer<cl_uint> active_buffer = t.input(active);
