@@ -1,0 +1,392 @@
+// The life of a command buffer: creation, states, queries, submission and order.
+#include <set>
+
+#include "utest/suites/ext/command_buffer.hpp"
+#include "utest/waiting.hpp"
+
+namespace utest::ext {
+namespace {
+
+constexpr cl_device_info capabilities_query = 0x12A9;
+constexpr cl_device_info supported_queue_properties = 0x129A;
+constexpr cl_bitfield can_print = 1 << 0;
+constexpr cl_bitfield can_run_simultaneously = 1 << 2;
+constexpr cl_bitfield can_run_out_of_order = 1 << 3;  ///< Until revision 6.
+constexpr cl_properties simultaneous_use = 1 << 0;
+constexpr cl_command_type command_buffer_command = 0x12A8;
+
+enum Info : cl_uint { queues = 0x1294, queue_count, references, state, property_list, context };
+enum State : cl_uint { recording, executable, pending };
+
+Query info(const CommandBuffer& commands, cl_uint name) {
+  return commands.query("clGetCommandBufferInfoKHR", commands.handle, name);
+}
+
+bool has_capability(Test& t, cl_bitfield capability) {
+  return (device_value<cl_bitfield>(t, capabilities_query) & capability) != 0;
+}
+
+void queries(Test& t) {
+  const std::vector<cl_properties> given{flags_property, 0, 0};
+  const CommandBuffer commands(t, given.data());
+  t.subcase("query", "queues", [&] {
+    t.expect_equal(query_value<cl_uint>(t, info(commands, queue_count)), 1, {"the queue count"});
+    t.expect(query_value<cl_command_queue>(t, info(commands, queues)) == commands.queue(),
+             "the queue is that of the creation");
+  });
+  t.subcase("query", "properties", [&] {
+    t.expect_equal(query_array<cl_properties>(t, info(commands, property_list)), given,
+                   {"the properties"});
+  });
+  t.subcase("query", "no_properties", [&] {
+    const CommandBuffer plain(t);
+    const auto list = query_array<cl_properties>(t, info(plain, property_list));
+    t.expect(list.empty() || list == std::vector<cl_properties>{0}, "the list is empty");
+  });
+  t.subcase("query", "context", [&] {
+    need(commands.revision >= 2, "cl_khr_command_buffer 0.9.2");
+    t.expect(query_value<cl_context>(t, info(commands, context)) == t.context()(),
+             "the context is the queue's");
+  });
+  t.subcase("query", "references", [&] {
+    const auto count = [&] { return query_value<cl_uint>(t, info(commands, references)); };
+    const cl_uint before = count();
+    check_call(commands.call("clRetainCommandBufferKHR", commands.handle),
+               "clRetainCommandBufferKHR");
+    t.expect_equal(count(), before + 1, {"the count after a retain"});
+    check_call(commands.call("clReleaseCommandBufferKHR", commands.handle),
+               "clReleaseCommandBufferKHR");
+    t.expect_equal(count(), before, {"the count after a release"});
+  });
+  t.subcase("query", "unknown",
+            [&] { expect_refused(t, info(commands, unassigned_name), {CL_INVALID_VALUE}); });
+}
+
+/// A command buffer whose kernels work in place, so that each run and their order show.
+struct Chain {
+  explicit Chain(Test& test, const cl_properties* properties = nullptr,
+                 cl_command_queue_properties queue_properties = 0)
+      : t(test), commands(t, properties, queue_properties) {
+    t.queue().finish();
+  }
+
+  void add(cl_uint value, const std::vector<SyncPoint>& after = {}) {
+    // A kernel each, so that this does not depend on when arguments are captured.
+    kernels.push_back(stamp_kernel(t));
+    set_arguments(kernels.back(), {cells, cells, value});
+    values.push_back(value);
+    points.push_back(commands.add_kernel(kernels.back(), after));
+  }
+  void expect_runs(int runs) {
+    for (int run = 0; run < runs; ++run) {
+      for (const cl_uint value : values)
+        stamp(expected, expected, value);
+    }
+    t.expect_equal(cells.read(), expected, {"the buffer"});
+  }
+
+  Test& t;
+  Bytes expected = random_bytes(t, grid_size);
+  Buffer<std::uint8_t> cells = t.in_out(expected);
+  std::vector<cl::Kernel> kernels;
+  std::vector<cl_uint> values;
+  std::vector<SyncPoint> points;
+  CommandBuffer commands;
+};
+
+void states(Test& t) {
+  Chain chain(t);
+  const auto expect_state = [&](const char* when, State expected) {
+    t.subcase("when", when, [&] {
+      t.expect_equal(query_value<cl_uint>(t, info(chain.commands, state)), expected, {"the state"});
+    });
+  };
+  expect_state("created", recording);
+  chain.add(1);
+  expect_state("recorded", recording);
+  chain.commands.finalize();
+  expect_state("finalized", executable);
+  Gate gate(t.context(), chain.commands.queue);
+  chain.commands.enqueue({gate.event()()});
+  expect_state("enqueued", chain.commands.revision < 8 ? pending : executable);
+  gate.open();
+  chain.commands.queue.finish();
+  expect_state("finished", executable);
+}
+
+void empty(Test& t) {
+  const CommandBuffer commands(t);
+  commands.finalize();
+  expect_event(t, commands.enqueue(), command_buffer_command, commands.queue);
+}
+
+void wait_list(Test& t) {
+  Chain chain(t);
+  chain.add(1);
+  chain.commands.finalize();
+  Gate second(t.context(), chain.commands.queue);
+  Gate first(t.context());
+  const cl::Event event = chain.commands.enqueue({first.event()(), second.event()()});
+  first.open();
+  expect_held(t, chain.commands.queue, event);
+  second.open();
+  expect_event(t, event, command_buffer_command, chain.commands.queue);
+  chain.expect_runs(1);
+}
+
+void other_queue(Test& t) {
+  Chain chain(t);
+  chain.add(1);
+  chain.commands.finalize();
+  const cl::CommandQueue substitute = command_buffer_queue(t, t.device());
+  expect_event(t, chain.commands.enqueue({}, substitute()), command_buffer_command, substitute);
+  chain.expect_runs(1);
+}
+
+void release_while_enqueued(Test& t) {
+  Chain chain(t);
+  for (cl_uint value = 1; value <= 8; ++value)
+    chain.add(value, chain.points);
+  chain.commands.finalize();
+  const cl::Event event = chain.commands.enqueue();
+  chain.commands.release();
+  wait_for({event});
+  chain.expect_runs(1);
+}
+
+void release_kernel(Test& t) {
+  Chain chain(t);
+  chain.add(1);
+  chain.kernels.clear();
+  chain.commands.finalize();
+  chain.commands.run();
+  chain.expect_runs(1);
+}
+
+void enqueue_twice(Test& t) {
+  // From revision 8, a submission that waits for the one before is not simultaneous use.
+  const bool needs_flag = command_buffer_revision(t) < 8;
+  need(!needs_flag || has_capability(t, can_run_simultaneously), "simultaneous use");
+  const cl_properties properties[] = {flags_property, needs_flag ? simultaneous_use : 0, 0};
+  Chain chain(t, properties);
+  chain.add(1);
+  chain.commands.finalize();
+  Gate gate(t.context(), chain.commands.queue);
+  const cl::Event first = chain.commands.enqueue({gate.event()()});
+  const cl::Event second = chain.commands.enqueue({first()});
+  gate.open();
+  wait_for({first, second});
+  chain.expect_runs(2);
+}
+
+void order(Test& t, const std::string& by) {
+  constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  const bool in_order = by == "queue";
+  if (in_order) {
+    need((device_value<cl_bitfield>(t, required_queue_properties) & out_of_order) == 0,
+         "command buffers on in-order queues");
+  } else {
+    need(command_buffer_revision(t) < 6
+             ? has_capability(t, can_run_out_of_order)
+             : (device_value<cl_bitfield>(t, supported_queue_properties) & out_of_order) != 0,
+         "command buffers on out-of-order queues");
+  }
+  Chain chain(t, nullptr, in_order ? 0 : out_of_order);
+  const std::vector<SyncPoint>& points = chain.points;
+  for (cl_uint value = 1; value <= 24; ++value) {
+    chain.add(value, by == "sync_points" ? points : std::vector<SyncPoint>{});
+    if (by != "barriers") continue;
+    Slot slot = chain.commands.slot();
+    slot.wait_count = value % 2;
+    slot.wait_list = slot.wait_count == 0 ? nullptr : &points.back();
+    check_call(chain.commands.record("clCommandBarrierWithWaitListKHR", slot),
+               "clCommandBarrierWithWaitListKHR");
+  }
+  t.expect_equal(std::set(points.begin(), points.end()).size(), points.size(),
+                 {"the number of different sync points"});
+  chain.commands.finalize();
+  wait_for({chain.commands.enqueue()});
+  chain.expect_runs(1);
+}
+
+void captured_arguments(Test& t, const std::string& changed) {
+  const Bytes source = random_bytes(t, grid_size);
+  std::array expected{random_bytes(t, grid_size), random_bytes(t, grid_size)};
+  Buffer<std::uint8_t> input = t.input(source);
+  std::array targets{t.in_out(expected[0]), t.in_out(expected[1])};
+  const cl::Kernel kernel = stamp_kernel(t);
+  t.queue().finish();
+  const CommandBuffer commands(t);
+  set_arguments(kernel, {input, targets[0], cl_uint{1}});
+  commands.add_kernel(kernel);
+  stamp(source, expected[0], 1);
+  set_arguments(kernel, {input, targets[1], cl_uint{2}});
+  if (changed == "between_commands") {
+    commands.add_kernel(kernel);
+    stamp(source, expected[1], 2);
+  }
+  commands.finalize();
+  if (changed == "after_finalizing") set_arguments(kernel, {input, targets[0], cl_uint{3}});
+  commands.run();
+  t.expect_equal(targets[0].read(), expected[0], {"the first buffer"});
+  t.expect_equal(targets[1].read(), expected[1], {"the second buffer"});
+}
+
+void printing(Test& t) {
+  need(has_capability(t, can_print), "printf in command buffers");
+  const cl::Kernel kernel = t.kernel("ext/recorded_stamp.cl", "print_once");
+  const CommandBuffer commands(t);
+  set_arguments(kernel, {cl_uint{42}});
+  commands.add_kernel(kernel);
+  commands.finalize();
+  for (const int run : {1, 2}) {
+    t.subcase("run", run, [&] {
+      t.expect_text(Test::capture_output([&] { commands.run(); }), "42\n", "the output");
+    });
+  }
+}
+
+TestInfo about(const std::string& name, const std::string& rule) {
+  return {.name = "ext.command_buffer." + name,
+          .rule = rule,
+          .needs = {command_buffers()},
+          .batch = "ext.command_buffer"};
+}
+
+const Register tests[] = {
+    {about("queries", "A command buffer reports what it was created with."), queries},
+    {about("states", "The state follows recording, finalizing and submission."), states},
+    {about("empty", "A command buffer without commands can be enqueued, and completes."), empty},
+    {about("wait_list", "A command buffer waits for every event of its list."), wait_list},
+    {about("other_queue", "A like queue can stand in for that of the creation."), other_queue},
+    {about("release_while_enqueued", "A command buffer lasts until it has run."),
+     release_while_enqueued},
+    {about("release_kernel", "A command buffer keeps its kernels."), release_kernel},
+    {about("enqueue_twice", "Each submission runs the commands once."), enqueue_twice},
+    {about("order", "An in-order queue, sync points and barriers each order recorded commands."),
+     {"queue", "sync_points", "barriers"},
+     order},
+    {about("arguments_changed", "A recorded command keeps the arguments that its kernel had."),
+     {"before_finalizing", "between_commands", "after_finalizing"},
+     captured_arguments},
+    {about("printf", "A recorded kernel prints each time that it runs."), printing},
+};
+
+// Errors
+
+struct Create : Call {
+  using Call::Call;
+  Answer make() override {
+    cl_int status = status_not_written;
+    void* const made =
+        commands.call<void*>("clCreateCommandBufferKHR", count, list, properties.data(), &status);
+    if (status == CL_SUCCESS) commands.call("clReleaseCommandBufferKHR", made);
+    return {status, made != nullptr};
+  }
+
+  CommandBuffer commands{t};
+  cl_command_queue queue = commands.queue();
+  cl_uint count = 1;
+  const cl_command_queue* list = &queue;
+  std::vector<cl_properties> properties{flags_property, 0, 0};
+};
+
+const RegisterMistakes<Create> create_mistakes{
+    {"ext.command_buffer.create", "clCreateCommandBufferKHR", {command_buffers()}},
+    {{.name = "null_queue",
+      .allowed = {CL_INVALID_COMMAND_QUEUE},
+      .rule = "Each queue must be valid.",
+      .make = [](Create& c) { c.queue = nullptr; }},
+     {.name = "zero_queues",
+      .allowed = {CL_INVALID_VALUE},
+      .rule = "There must be a queue.",
+      .make = [](Create& c) { c.count = 0; }},
+     {.name = "null_list",
+      .allowed = {CL_INVALID_VALUE},
+      .rule = "The list of queues cannot be NULL.",
+      .make = [](Create& c) { c.list = nullptr; }},
+     {.name = "unknown_property",
+      .allowed = {CL_INVALID_VALUE},
+      .rule = "Each property must be valid.",
+      .make = [](Create& c) { c.properties[0] = unassigned_name; }},
+     {.name = "unknown_flag",
+      .allowed = {CL_INVALID_VALUE, CL_INVALID_PROPERTY},
+      .rule = "Each flag must be valid and supported.",
+      .make = [](Create& c) { c.properties[1] = 1 << 29; }},
+     {.name = "repeated_property",
+      .allowed = {CL_INVALID_VALUE},
+      .rule = "No property may be given twice.",
+      .make = [](Create& c) {
+        c.properties = {flags_property, 0, flags_property, 0, 0};
+      }}}};
+
+struct Enqueue : Command {
+  explicit Enqueue(Test& test) : Command(test) {
+    queue = finalized.queue();
+    finalized.finalize();
+  }
+  Answer enqueue(cl_event* event) override {
+    return {finalized.call("clEnqueueCommandBufferKHR", count, list, handle, wait_count, wait_list,
+                           event)};
+  }
+
+  CommandBuffer finalized{t};
+  CommandBuffer unfinalized{t};
+  cl::CommandQueue foreign;
+  void* handle = finalized.handle;
+  cl_uint count = 1;
+  cl_command_queue* list = &queue;
+};
+
+const RegisterMistakes<Enqueue> enqueue_mistakes{
+    {"ext.command_buffer.enqueue", "clEnqueueCommandBufferKHR", {command_buffers()}},
+    {{.name = "null_command_buffer",
+      .allowed = {invalid_command_buffer},
+      .rule = "The command buffer must be valid.",
+      .make = [](Enqueue& c) { c.handle = nullptr; }},
+     {.name = "not_finalized",
+      .allowed = {CL_INVALID_OPERATION},
+      .rule = "Only an executable command buffer can be enqueued.",
+      .make = [](Enqueue& c) { c.handle = c.unfinalized.handle; }},
+     {.name = "count_without_queues",
+      .allowed = {CL_INVALID_VALUE},
+      .rule = "If the list of queues is NULL, its count must be 0.",
+      .make = [](Enqueue& c) { c.list = nullptr; }},
+     {.name = "queues_without_count",
+      .allowed = {CL_INVALID_VALUE},
+      .rule = "If the list of queues is not NULL, its count must be greater than 0.",
+      .make = [](Enqueue& c) { c.count = 0; }},
+     {.name = "queue_of_other_context",
+      .allowed = {CL_INVALID_CONTEXT, -1140},  // CL_INCOMPATIBLE_COMMAND_QUEUE_KHR before 0.9.7
+      .rule = "A queue that stands in for another must have its context.",
+      .make = [](Enqueue& c) {
+        c.foreign = command_buffer_queue(c.t, c.other_context());
+        c.queue = c.foreign();
+      }}}};
+
+void finalize_twice(Test& t) {
+  const CommandBuffer commands(t);
+  need(commands.revision >= 1, "cl_khr_command_buffer 0.9.1");
+  commands.finalize();
+  t.expect_status(commands.call("clFinalizeCommandBufferKHR", commands.handle),
+                  {CL_INVALID_OPERATION}, "clFinalizeCommandBufferKHR");
+}
+
+void null_command_buffer(Test& t) {
+  const CommandBuffer commands(t);
+  void* const none = nullptr;
+  for (const std::string function :
+       {"clFinalizeCommandBufferKHR", "clRetainCommandBufferKHR", "clReleaseCommandBufferKHR"}) {
+    t.expect_status(commands.call(function, none), {invalid_command_buffer}, function);
+  }
+  expect_refused(t, commands.query("clGetCommandBufferInfoKHR", none, state),
+                 {invalid_command_buffer});
+}
+
+const Register error_tests[] = {
+    {about("error.finalize_twice", "A command buffer is finalized only once."), finalize_twice},
+    {about("error.null_command_buffer", "The command buffer must be valid."), null_command_buffer},
+};
+
+}  // namespace
+}  // namespace utest::ext
