@@ -149,14 +149,13 @@ kernel void marker(PARAMETERS) {
 // The child that is enqueued first waits for a user event, which the last one sets.
 kernel void user_event(PARAMETERS) {
   clk_event_t gate = create_user_event();
-  clk_event_t slow = CLK_NULL_EVENT;
+  clk_event_t slow;
   cells[1] = is_valid_event(gate);
-  cells[2] = is_valid_event(slow);
   if (!is_valid_event(gate)) return;
   retain_event(gate);
   CHECK(enqueue_kernel(QUEUE, WAIT_KERNEL, ONE, 1, &gate, NULL, ^{ append(cells, 2); }));
   CHECK(enqueue_kernel(QUEUE, WAIT_KERNEL, ONE, 0, NULL, &slow, ^{
-    dawdle(&cells[3]);
+    dawdle(&cells[2]);
     append(cells, 1);
   }));
   if (*failures == 0) {
@@ -169,6 +168,10 @@ kernel void user_event(PARAMETERS) {
   if (*failures != 0) set_user_event_status(gate, CL_COMPLETE);
   release_event(gate);
 }
+#endif
+
+#ifdef WITH_null_event
+kernel void null_event(PARAMETERS) { cells[0] = is_valid_event(CLK_NULL_EVENT) ? 1 : 2; }
 #endif
 
 #ifdef WITH_grandchild
@@ -288,17 +291,16 @@ kernel void profiling(PARAMETERS, global ulong *times) {
 #endif
 
 #ifdef WITH_mistake
-// -DMISTAKE is a call that must fail. `value` is 0, which the compiler does not know.
+// CALL must fail, after SETUP. `value` is 0, which the compiler does not know.
 kernel void mistake(PARAMETERS) {
   void (^child)(void) = ^{ cells[1] = 1; };
   void (^local_child)(local void *) = ^(local void *unused) { cells[1] = 1; };
   clk_event_t done = create_user_event();
-  clk_event_t invalid = CLK_NULL_EVENT;
   clk_event_t result;
   const clk_event_t *no_list = value == 0 ? NULL : &done;
-  queue_t no_queue = CLK_NULL_QUEUE;
   set_user_event_status(done, CL_COMPLETE);
-  int status = MISTAKE;
+  SETUP;
+  int status = CALL;
   cells[0] = status == CLK_ENQUEUE_FAILURE;
   cells[2] = status;
   release_event(done);

@@ -98,7 +98,10 @@ kernel void measure(END end, global uint *sizes) {
 
 kernel void try_reserving(END end, uint count, global uint *is_valid) {
   reserve_id_t id = RESERVE()(end, count);
-  is_valid[0] = is_valid_reserve_id(id);
-  is_valid[1] = is_valid_reserve_id(CLK_NULL_RESERVE_ID);
+  *is_valid = is_valid_reserve_id(id);
   if (is_valid_reserve_id(id)) COMMIT()(end, id);
 }
+
+#ifdef NULL_ID
+kernel void null_id(global uint *is_valid) { *is_valid = is_valid_reserve_id(CLK_NULL_RESERVE_ID); }
+#endif

@@ -98,7 +98,10 @@ void states(Test& t) {
   Chain chain(t);
   const auto expect_state = [&](const char* when, State expected) {
     t.subcase("when", when, [&] {
-      t.expect_equal(query_value<cl_uint>(t, info(chain.commands, state)), expected, {"the state"});
+      cl_uint actual = unassigned_name;
+      check_call(info(chain.commands, state).ask(sizeof actual, &actual, nullptr),
+                 "clGetCommandBufferInfoKHR");
+      t.expect_equal(actual, expected, {"the state"});
     });
   };
   expect_state("created", recording);
@@ -106,9 +109,11 @@ void states(Test& t) {
   expect_state("recorded", recording);
   chain.commands.finalize();
   expect_state("finalized", executable);
+  const bool can_be_pending =
+      extension_version(t, "cl_khr_command_buffer") < CL_MAKE_VERSION(0, 9, 8);
   Gate gate(t.context(), chain.commands.queue);
   chain.commands.enqueue({gate.event()()});
-  expect_state("enqueued", chain.commands.revision < 8 ? pending : executable);
+  expect_state("enqueued", can_be_pending ? pending : executable);
   gate.open();
   chain.commands.queue.finish();
   expect_state("finished", executable);

@@ -123,7 +123,8 @@ const Family families[] = {
      .expected = always({3, 1, 2})},
     {.name = "user_event",
      .rule = "A user event is valid, and holds a child back until it is set.",
-     .expected = always({12, 1, 0, 0})},
+     .expected = always({12, 1, 0})},
+    {.name = "null_event", .rule = "CLK_NULL_EVENT is not valid.", .expected = always({2})},
     {.name = "grandchild",
      .rule = "A child's event is complete only when its own children are.",
      .expected = always({123, 0})},
@@ -257,22 +258,27 @@ void profiling(Test& t) {
 struct WrongCall {
   const char* name;
   const char* call;  ///< In the scope of the kernel `mistake`.
+  const char* setup = "";
 };
 
+constexpr const char* null_queue = "queue_t invalid = CLK_NULL_QUEUE";
+constexpr const char* null_event = "clk_event_t invalid = CLK_NULL_EVENT";
+
 const WrongCall wrong_calls[] = {
-    {"null_queue", "enqueue_kernel(no_queue, NO_WAIT, ONE, child)"},
+    {"null_queue", "enqueue_kernel(invalid, NO_WAIT, ONE, child)", null_queue},
     {"count_without_wait_list", "enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, no_list, NULL, child)"},
     {"wait_list_without_count", "enqueue_kernel(QUEUE, NO_WAIT, ONE, value, &done, NULL, child)"},
-    {"null_in_wait_list", "enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &invalid, NULL, child)"},
+    {"null_in_wait_list", "enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &invalid, NULL, child)",
+     null_event},
     {"zero_local_size", "enqueue_kernel(QUEUE, NO_WAIT, ONE, local_child, value)"},
-    {"marker_null_queue", "enqueue_marker(no_queue, 1, &done, &result)"},
+    {"marker_null_queue", "enqueue_marker(invalid, 1, &done, &result)", null_queue},
     {"marker_without_wait_list", "enqueue_marker(QUEUE, value, no_list, &result)"},
-    {"marker_null_in_wait_list", "enqueue_marker(QUEUE, 1, &invalid, &result)"},
+    {"marker_null_in_wait_list", "enqueue_marker(QUEUE, 1, &invalid, &result)", null_event},
 };
 
 void wrong_call(Test& t, const WrongCall& row) {
   Parent parent(t, "mistake", CL_QUEUE_ON_DEVICE_DEFAULT,
-                std::string("#define MISTAKE ") + row.call);
+                std::string("#define CALL ") + row.call + "\n#define SETUP " + row.setup);
   const Cells cells = parent.run(3, 0);
   const auto status = cl_int(cells[2]);
   if (status == 0) t.retire_worker();  // The driver acted on invalid arguments.

@@ -50,7 +50,7 @@ struct Update : Call {
     for (const std::size_t which : {0, 1}) {
       set_arguments(kernel, {input, targets[which], cl_uint{1}});
       Slot slot = commands->slot();
-      slot.properties = properties;
+      if (flags[1] == mutable_flag) slot.properties = properties;
       slot.mutable_handle = &handles[which];
       check_call(commands->record_kernel(slot, kernel()), "clCommandNDRangeKernelKHR");
     }

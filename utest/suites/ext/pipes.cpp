@@ -89,6 +89,7 @@ enum class End { writing, reading };
 cl::Kernel end_kernel(Test& t, End end, const std::string& name) {
   std::string options = modern_language_option(t);
   if (end == End::reading) options += " -DREADING";
+  if (name == "null_id") options += " -DNULL_ID";
   if (name == "sub_group") options += " -DSUB_GROUPS";
   return t.kernel("ext/pipe_ends.cl", name, options);
 }
@@ -224,14 +225,18 @@ void too_large_reservation(Test& t, const std::string& end_name) {
   const cl::Pipe pipe = new_pipe(t, sizeof(cl_uint), 2 * half);
   const Packets packets = numbered_packets(t, 2 * half);
   put(t, pipe, {packets.begin(), packets.begin() + half});
-  Buffer<cl_uint> is_valid = t.output<cl_uint>(2);
+  Buffer<cl_uint> is_valid = t.output<cl_uint>(1);
   t.run(end_kernel(t, end, "try_reserving"), {1}, {pipe, half + 1, is_valid});
-  if (!t.expect_equal(is_valid.read(), Packets{0, 0},
-                      {"the validity of the reservation, and of CLK_NULL_RESERVE_ID"})) {
-    return;
-  }
+  if (!t.expect_equal(is_valid.read()[0], 0, {"whether the reservation is valid"})) return;
   put(t, pipe, {packets.begin() + half, packets.end()});
   t.expect_equal(take(t, pipe, packets.size()), packets, {"the packets"});
+}
+
+void null_reservation(Test& t) {
+  need(t, features::pipes);
+  Buffer<cl_uint> is_valid = t.output<cl_uint>(1);
+  t.run(end_kernel(t, End::reading, "null_id"), {1}, {is_valid});
+  t.expect_equal(is_valid.read()[0], 0, {"whether it is valid"});
 }
 
 TestInfo about(const std::string& name, const std::string& rule) {
@@ -244,6 +249,7 @@ const Register tests[] = {
     {about("read", "Each packet leaves the pipe once; reservations are contiguous and ordered."),
      methods, many_work_items<End::reading>},
     {about("sizes", "A kernel sees the capacity of a pipe, and how many packets it holds."), sizes},
+    {about("null_reservation", "CLK_NULL_RESERVE_ID is not valid."), null_reservation},
     {about("too_large_reservation", "A reservation that cannot be met fails, and has no effect."),
      {"write", "read"},
      too_large_reservation},

@@ -7,6 +7,7 @@
 namespace utest::ext::usm {
 namespace {
 
+constexpr cl_bitfield write_combined = CL_MEM_ALLOC_WRITE_COMBINED_INTEL;
 constexpr cl_bitfield on_device = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL;
 constexpr cl_bitfield on_host = CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
 
@@ -89,7 +90,7 @@ void describe_ordinary_memory(Test& t) {
 
 void flags(Test& t, const Kind& kind) {
   Request request(t, kind, 64);
-  std::vector<cl_bitfield> choices{0, CL_MEM_ALLOC_WRITE_COMBINED_INTEL};
+  std::vector<cl_bitfield> choices{write_combined};
   if (kind.type == CL_MEM_TYPE_SHARED_INTEL) choices.insert(choices.end(), {on_device, on_host});
   for (const cl_bitfield choice : choices) {
     t.subcase("flags", choice, [&] {
@@ -217,7 +218,8 @@ const std::vector<Mistake<Allocate>> allocation_mistakes{
      .rule = "No property may be given twice.",
      .make =
          [](Allocate& c) {
-           c.request.properties = {CL_MEM_ALLOC_FLAGS_INTEL, 0, CL_MEM_ALLOC_FLAGS_INTEL, 0, 0};
+           c.request.properties = {CL_MEM_ALLOC_FLAGS_INTEL, write_combined,
+                                   CL_MEM_ALLOC_FLAGS_INTEL, write_combined, 0};
          }},
     {.name = "placement",
      .allowed = {CL_INVALID_PROPERTY},
