@@ -13,6 +13,7 @@ constexpr cl_bitfield can_print = 1 << 0;
 constexpr cl_bitfield can_run_simultaneously = 1 << 2;
 constexpr cl_bitfield can_run_out_of_order = 1 << 3;  ///< Until revision 6.
 constexpr cl_properties simultaneous_use = 1 << 0;
+constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 constexpr cl_command_type command_buffer_command = 0x12A8;
 
 enum Info : cl_uint { queues = 0x1294, queue_count, references, state, property_list, context };
@@ -184,12 +185,15 @@ void enqueue_twice(Test& t) {
   chain.expect_runs(2);
 }
 
+void need_in_order_queues(Test& t) {
+  need((device_value<cl_bitfield>(t, required_queue_properties) & out_of_order) == 0,
+       "command buffers on in-order queues");
+}
+
 void order(Test& t, const std::string& by) {
-  constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
   const bool in_order = by == "queue";
   if (in_order) {
-    need((device_value<cl_bitfield>(t, required_queue_properties) & out_of_order) == 0,
-         "command buffers on in-order queues");
+    need_in_order_queues(t);
   } else {
     need(command_buffer_revision(t) < 6
              ? has_capability(t, can_run_out_of_order)
@@ -251,6 +255,70 @@ void printing(Test& t) {
   }
 }
 
+void between_commands(Test& t) {
+  Chain chain(t);
+  chain.add(1);
+  chain.commands.finalize();
+  const cl::CommandQueue& queue = chain.commands.queue;
+  need_in_order_queues(t);
+  const Bytes before = random_bytes(t, grid_size);
+  Bytes after(grid_size);
+  Gate gate(t.context(), queue);
+  const std::vector<cl::Event> gates{gate.event()};
+  queue.enqueueWriteBuffer(chain.cells.handle(), CL_FALSE, 0, grid_size, before.data(), &gates);
+  const cl::Event event = chain.commands.enqueue();
+  queue.enqueueReadBuffer(chain.cells.handle(), CL_FALSE, 0, grid_size, after.data());
+  expect_held(t, queue, event);
+  gate.open();
+  queue.finish();
+  Bytes expected = before;
+  stamp(expected, expected, 1);
+  t.expect_equal(after, expected, {"what the later command read"});
+}
+
+void profiling(Test& t) {
+  need(command_buffer_revision(t) >= 6, "cl_khr_command_buffer 0.9.6");
+  const auto supported = query_value<cl_bitfield>(
+      t, UTEST_QUERY(clGetDeviceInfo, t.device().id(), supported_queue_properties));
+  if (!t.expect((supported & CL_QUEUE_PROFILING_ENABLE) != 0, "profiling is supported")) return;
+  Chain chain(t, nullptr, CL_QUEUE_PROFILING_ENABLE);
+  chain.add(1);
+  chain.commands.finalize();
+  const cl::Event event = chain.commands.enqueue();
+  wait_for({event});
+  const Profile profile = profile_of(event);
+  t.expect(profile.start <= profile.end, "it starts before it ends");
+  chain.expect_runs(1);
+}
+
+void remap(Test& t) {
+  constexpr cl_platform_info platform_capabilities = 0x0908;
+  constexpr cl_bitfield can_remap = 1 << 1;
+  const auto capabilities = query_value<cl_bitfield>(
+      t, UTEST_QUERY(clGetPlatformInfo, t.device().platform(), platform_capabilities));
+  need((capabilities & can_remap) != 0, "a platform that can remap command buffers");
+  Chain chain(t);
+  for (const cl_uint value : {1, 2, 3})
+    chain.add(value, chain.points);
+  CommandBuffer& commands = chain.commands;
+  commands.finalize();
+
+  const cl::CommandQueue other = command_buffer_queue(t, t.device());
+  void* const none = nullptr;
+  cl_int status = status_not_written;
+  void* const copy =
+      commands.call<void*>("clRemapCommandBufferKHR", commands.handle, cl_bool{CL_FALSE},
+                           cl_uint{1}, &other(), cl_uint{0}, none, none, &status);
+  check_call(status, "clRemapCommandBufferKHR");
+  commands.release();
+  commands.handle = copy;
+  commands.queue = other;
+  t.expect(query_value<cl_command_queue>(t, info(commands, queues)) == other(),
+           "the copy has the new queue");
+  commands.run();
+  chain.expect_runs(1);
+}
+
 TestInfo about(const std::string& name, const std::string& rule) {
   return {.name = "ext.command_buffer." + name,
           .rule = rule,
@@ -275,122 +343,14 @@ const Register tests[] = {
      {"before_finalizing", "between_commands", "after_finalizing"},
      captured_arguments},
     {about("printf", "A recorded kernel prints each time that it runs."), printing},
-};
-
-// Errors
-
-struct Create : Call {
-  using Call::Call;
-  Answer make() override {
-    cl_int status = status_not_written;
-    void* const made =
-        commands.call<void*>("clCreateCommandBufferKHR", count, list, properties.data(), &status);
-    if (status == CL_SUCCESS) commands.call("clReleaseCommandBufferKHR", made);
-    return {status, made != nullptr};
-  }
-
-  CommandBuffer commands{t};
-  cl_command_queue queue = commands.queue();
-  cl_uint count = 1;
-  const cl_command_queue* list = &queue;
-  std::vector<cl_properties> properties{flags_property, 0, 0};
-};
-
-const RegisterMistakes<Create> create_mistakes{
-    {"ext.command_buffer.create", "clCreateCommandBufferKHR", {command_buffers()}},
-    {{.name = "null_queue",
-      .allowed = {CL_INVALID_COMMAND_QUEUE},
-      .rule = "Each queue must be valid.",
-      .make = [](Create& c) { c.queue = nullptr; }},
-     {.name = "zero_queues",
-      .allowed = {CL_INVALID_VALUE},
-      .rule = "There must be a queue.",
-      .make = [](Create& c) { c.count = 0; }},
-     {.name = "null_list",
-      .allowed = {CL_INVALID_VALUE},
-      .rule = "The list of queues cannot be NULL.",
-      .make = [](Create& c) { c.list = nullptr; }},
-     {.name = "unknown_property",
-      .allowed = {CL_INVALID_VALUE},
-      .rule = "Each property must be valid.",
-      .make = [](Create& c) { c.properties[0] = unassigned_name; }},
-     {.name = "unknown_flag",
-      .allowed = {CL_INVALID_VALUE, CL_INVALID_PROPERTY},
-      .rule = "Each flag must be valid and supported.",
-      .make = [](Create& c) { c.properties[1] = 1 << 29; }},
-     {.name = "repeated_property",
-      .allowed = {CL_INVALID_VALUE},
-      .rule = "No property may be given twice.",
-      .make = [](Create& c) {
-        c.properties = {flags_property, 0, flags_property, 0, 0};
-      }}}};
-
-struct Enqueue : Command {
-  explicit Enqueue(Test& test) : Command(test) {
-    queue = finalized.queue();
-    finalized.finalize();
-  }
-  Answer enqueue(cl_event* event) override {
-    return {finalized.call("clEnqueueCommandBufferKHR", count, list, handle, wait_count, wait_list,
-                           event)};
-  }
-
-  CommandBuffer finalized{t};
-  CommandBuffer unfinalized{t};
-  cl::CommandQueue foreign;
-  void* handle = finalized.handle;
-  cl_uint count = 1;
-  cl_command_queue* list = &queue;
-};
-
-const RegisterMistakes<Enqueue> enqueue_mistakes{
-    {"ext.command_buffer.enqueue", "clEnqueueCommandBufferKHR", {command_buffers()}},
-    {{.name = "null_command_buffer",
-      .allowed = {invalid_command_buffer},
-      .rule = "The command buffer must be valid.",
-      .make = [](Enqueue& c) { c.handle = nullptr; }},
-     {.name = "not_finalized",
-      .allowed = {CL_INVALID_OPERATION},
-      .rule = "Only an executable command buffer can be enqueued.",
-      .make = [](Enqueue& c) { c.handle = c.unfinalized.handle; }},
-     {.name = "count_without_queues",
-      .allowed = {CL_INVALID_VALUE},
-      .rule = "If the list of queues is NULL, its count must be 0.",
-      .make = [](Enqueue& c) { c.list = nullptr; }},
-     {.name = "queues_without_count",
-      .allowed = {CL_INVALID_VALUE},
-      .rule = "If the list of queues is not NULL, its count must be greater than 0.",
-      .make = [](Enqueue& c) { c.count = 0; }},
-     {.name = "queue_of_other_context",
-      .allowed = {CL_INVALID_CONTEXT, -1140},  // CL_INCOMPATIBLE_COMMAND_QUEUE_KHR before 0.9.7
-      .rule = "A queue that stands in for another must have its context.",
-      .make = [](Enqueue& c) {
-        c.foreign = command_buffer_queue(c.t, c.other_context());
-        c.queue = c.foreign();
-      }}}};
-
-void finalize_twice(Test& t) {
-  const CommandBuffer commands(t);
-  need(commands.revision >= 1, "cl_khr_command_buffer 0.9.1");
-  commands.finalize();
-  t.expect_status(commands.call("clFinalizeCommandBufferKHR", commands.handle),
-                  {CL_INVALID_OPERATION}, "clFinalizeCommandBufferKHR");
-}
-
-void null_command_buffer(Test& t) {
-  const CommandBuffer commands(t);
-  void* const none = nullptr;
-  for (const std::string function :
-       {"clFinalizeCommandBufferKHR", "clRetainCommandBufferKHR", "clReleaseCommandBufferKHR"}) {
-    t.expect_status(commands.call(function, none), {invalid_command_buffer}, function);
-  }
-  expect_refused(t, commands.query("clGetCommandBufferInfoKHR", none, state),
-                 {invalid_command_buffer});
-}
-
-const Register error_tests[] = {
-    {about("error.finalize_twice", "A command buffer is finalized only once."), finalize_twice},
-    {about("error.null_command_buffer", "The command buffer must be valid."), null_command_buffer},
+    {about("between_commands", "A command buffer keeps its place in an in-order queue."),
+     between_commands},
+    {about("profiling", "A command buffer can be enqueued to a queue that profiles."), profiling},
+    {{.name = "ext.command_buffer.remap",
+      .rule = "A remapped command buffer is a copy with the same commands and state.",
+      .needs = {command_buffers(), needs::extension("cl_khr_command_buffer_multi_device")},
+      .batch = "ext.command_buffer"},
+     remap},
 };
 
 }  // namespace

@@ -47,7 +47,9 @@ void expect_held(Test& t, const cl::CommandQueue& queue, const cl::Event& event)
 void expect_event(Test& t, const cl::Event& event, cl_command_type type,
                   const cl::CommandQueue& queue) {
   wait_for({event});
-  t.expect_equal(event.getInfo<CL_EVENT_COMMAND_TYPE>(), type, {"the event's command type"});
+  t.subcase("query", "command_type", [&] {
+    t.expect_equal(event.getInfo<CL_EVENT_COMMAND_TYPE>(), type, {"the event's command type"});
+  });
   t.expect(event.getInfo<CL_EVENT_COMMAND_QUEUE>()() == queue(), "the event names its queue");
 }
 
