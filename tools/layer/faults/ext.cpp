@@ -26,11 +26,14 @@ Function original(Function) {
   return reinterpret_cast<Function>(hidden);
 }
 
-cl_int CL_API_CALL enqueue_after_first_event(cl_uint queue_count, cl_command_queue* queues,
+cl_int CL_API_CALL enqueue_without_long_list(cl_uint queue_count, cl_command_queue* queues,
                                              void* commands, cl_uint wait_count,
                                              const cl_event* wait_list, cl_event* event) {
-  return original(enqueue_after_first_event)(queue_count, queues, commands,
-                                             wait_count > 1 ? 1 : wait_count, wait_list, event);
+  const auto enqueue = original(enqueue_without_long_list);
+  if (wait_count < 2 || event == nullptr)
+    return enqueue(queue_count, queues, commands, wait_count, wait_list, event);
+  const cl_int status = enqueue(queue_count, queues, commands, 0, nullptr, event);
+  return status == CL_SUCCESS ? driver.clWaitForEvents(1, event) : status;
 }
 
 cl_int CL_API_CALL enqueue_all_but_third(cl_uint queue_count, cl_command_queue* queues,
@@ -71,9 +74,9 @@ cl_int CL_API_CALL suggest_other_depth(cl_command_queue queue, cl_kernel kernel,
 }
 
 const RegisterFaults faults{
-    {"command_buffer_ignores_second_event", "ext.command_buffer.wait_list",
+    {"command_buffer_ignores_long_wait_list", "ext.command_buffer.wait_list",
      [](cl_icd_dispatch& table) {
-       replace_function(table, "clEnqueueCommandBufferKHR", enqueue_after_first_event);
+       replace_function(table, "clEnqueueCommandBufferKHR", enqueue_without_long_list);
      }},
     {"command_buffer_loses_third_replay", "ext.command_buffer.copy_buffer.replay",
      [](cl_icd_dispatch& table) {

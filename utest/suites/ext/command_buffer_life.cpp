@@ -130,6 +130,7 @@ void wait_list(Test& t) {
   Chain chain(t);
   chain.add(1);
   chain.commands.finalize();
+  chain.commands.run();  // The first run may be too slow for an early start to show.
   Gate second(t.context(), chain.commands.queue);
   Gate first(t.context());
   const cl::Event event = chain.commands.enqueue({first.event()(), second.event()()});
@@ -137,7 +138,7 @@ void wait_list(Test& t) {
   expect_held(t, chain.commands.queue, event);
   second.open();
   expect_event(t, event, command_buffer_command, chain.commands.queue);
-  chain.expect_runs(1);
+  chain.expect_runs(2);
 }
 
 void other_queue(Test& t) {
