@@ -3,15 +3,12 @@
 #include <list>
 #include <thread>
 
+#include "utest/mistakes.hpp"
 #include "utest/suites/svm/shared_memory.hpp"
 #include "utest/waiting.hpp"
 
 namespace utest::svm {
 namespace {
-
-std::uintptr_t address_of(const void* pointer) {
-  return reinterpret_cast<std::uintptr_t>(pointer);
-}
 
 void alignments(Test& t, const Sharing& sharing) {
   const std::size_t largest = largest_type_size(t);
@@ -38,7 +35,7 @@ const Register alignment_tests{
     alignments};
 
 void churn(Test& t, const Sharing& sharing) {
-  const int rounds = t.level() == Level::minimal ? 20 : t.level() == Level::quick ? 1000 : 20'000;
+  const int rounds = t.by_level(20, 1000, 20'000);
   std::array<std::optional<SharedMemory>, 9> living;
   for (int round = 0; round < rounds; ++round) {
     std::optional<SharedMemory>& memory = living.at(t.random().between(0, living.size() - 1));
@@ -71,15 +68,18 @@ const Register free_null_test{
 void freed_memory_returns(Test& t, const std::string& how) {
   require_sharing(t.device(), coarse);
   const auto allocate = [&](std::size_t size) { return clSVMAlloc(t.context()(), 0, size, 0); };
-  std::size_t size =
-      std::clamp<std::uint64_t>(t.capabilities().max_allocation, 1,
-                                std::min<std::uint64_t>(std::uint64_t{8} << 30, SIZE_MAX / 8));
+  // On a CPU, untouched memory costs only addresses, of which there are 47 bits. Elsewhere it is
+  // real memory, which runs out much sooner.
+  const bool is_cpu = t.capabilities().type == "cpu";
+  const std::uint64_t supply = is_cpu ? std::uint64_t{1} << 47 : t.capabilities().global_memory;
+  const std::uint64_t largest_tried = std::uint64_t{1} << (is_cpu ? 33 : 26);
+  std::size_t size = std::clamp<std::uint64_t>(
+      t.capabilities().max_allocation, 1, std::min<std::uint64_t>(largest_tried, SIZE_MAX / 8));
   void* pointer = allocate(size);
   while (pointer == nullptr && size > 1)
     pointer = allocate(size /= 2);
 
-  // Enough to exceed an address space of 47 bits, if the allocations are large.
-  const int rounds = std::min<std::uint64_t>((std::uint64_t{1} << 47) / size, 1 << 17);
+  const auto rounds = static_cast<int>(std::min<std::uint64_t>(supply / size + 1, 1 << 17));
   std::set<std::uintptr_t> earlier;
   for (int round = 0;; ++round) {
     if (!t.expect(pointer != nullptr, "an allocation succeeds when all before it were freed",
@@ -217,8 +217,7 @@ struct AllocMistake {
 };
 
 void ask_for_missing(AllocArguments& a, const Sharing& sharing) {
-  if (offers(a.t.device(), sharing))
-    throw Skip(std::string("needs a device without ") + sharing.need);
+  require_no_sharing(a.t.device(), sharing);
   a.flags |= *sharing.flags;
 }
 
@@ -231,7 +230,7 @@ const std::vector<AllocMistake> alloc_mistakes{
     {"atomics_without_fine_grain", [](AllocArguments& a) { a.flags |= CL_MEM_SVM_ATOMICS; }},
     {"host_pointer_flag", [](AllocArguments& a) { a.flags |= CL_MEM_ALLOC_HOST_PTR; }},
     {"host_access_flag", [](AllocArguments& a) { a.flags |= CL_MEM_HOST_READ_ONLY; }},
-    {"unknown_flag", [](AllocArguments& a) { a.flags |= cl_svm_mem_flags{1} << 15; }},
+    {"unknown_flag", [](AllocArguments& a) { a.flags |= unassigned_bit; }},
     {"unsupported_fine_grain", [](AllocArguments& a) { ask_for_missing(a, fine); }},
     {"unsupported_atomics", [](AllocArguments& a) { ask_for_missing(a, atomics); }},
     {"zero_size", [](AllocArguments& a) { a.size = 0; }},

@@ -1,11 +1,9 @@
-// The errors of the calls that pass SVM pointers to a kernel or a buffer.
+// The errors of the calls that pass SVM pointers to a kernel.
 #include "utest/mistakes.hpp"
 #include "utest/suites/svm/shared_memory.hpp"
 
 namespace utest::svm {
 namespace {
-
-// Calls on a kernel
 
 class OnKernel : public Call {
  public:
@@ -66,10 +64,6 @@ class SetExecInfo : public OnKernel {
   const void* value = pointers.data();
 };
 
-void require_no_system_sharing(Test& t) {
-  if (offers(t.device(), system_wide)) throw Skip("needs a device without fine-grained system SVM");
-}
-
 const RegisterMistakes<SetExecInfo> exec_info_tests{
     {.name = "svm.set_kernel_exec_info", .function = "clSetKernelExecInfo"},
     {
@@ -80,7 +74,7 @@ const RegisterMistakes<SetExecInfo> exec_info_tests{
         {.name = "unknown_name",
          .allowed = {CL_INVALID_VALUE},
          .rule = "The name must be one of the execution properties.",
-         .make = [](SetExecInfo& c) { c.name = CL_KERNEL_NUM_ARGS; }},
+         .make = [](SetExecInfo& c) { c.name = unassigned_name; }},
         {.name = "size_without_pointers",
          .allowed = {CL_INVALID_VALUE},
          .rule = "If the value is NULL, its size must be 0.",
@@ -104,7 +98,7 @@ const RegisterMistakes<SetExecInfo> exec_info_tests{
          .rule = "System pointers can only be switched on where a device offers them.",
          .make =
              [](SetExecInfo& c) {
-               require_no_system_sharing(c.t);
+               require_no_sharing(c.t.device(), system_wide);
                c.switches[0] = CL_TRUE;
              },
          .prepare = &SetExecInfo::choose_system_switch},
@@ -112,7 +106,7 @@ const RegisterMistakes<SetExecInfo> exec_info_tests{
 
 void unsupported_system_pointer(Test& t) {
   const cl::Kernel kernel = svm_kernel(t, "ignore");
-  require_no_system_sharing(t);
+  require_no_sharing(t.device(), system_wide);
   const HostBytes memory(64, 0);
   const cl_int status = clSetKernelArgSVMPointer(kernel(), 0, memory.data());
   t.expect_status(status, {CL_SUCCESS, CL_INVALID_ARG_VALUE}, "clSetKernelArgSVMPointer");
@@ -130,44 +124,6 @@ const Register system_pointer_test{
      .rule = "Without system SVM, a system pointer is refused as an argument or at the launch.",
      .batch = kernel_batch},
     unsupported_system_pointer};
-
-// Buffers over SVM
-
-class CreateBuffer : public Call {
- public:
-  using Call::Call;
-
-  Answer make() override {
-    cl_int status = status_not_written;
-    memory.acquire(CL_MAP_READ);
-    cl_mem buffer = clCreateBuffer(t.context()(), flags, size, memory.data(), &status);
-    if (status == CL_SUCCESS) clReleaseMemObject(buffer);
-    memory.hand_back();
-    return {.status = status, .has_result = buffer != nullptr};
-  }
-
-  /// An odd size, so that the next byte is very likely to exist.
-  SharedMemory memory{t, coarse, 1001};
-  cl_mem_flags flags = CL_MEM_USE_HOST_PTR;
-  std::size_t size = memory.size();
-};
-
-const RegisterMistakes<CreateBuffer> buffer_tests{
-    {.name = "svm.create_buffer", .function = "clCreateBuffer"},
-    {
-        {.name = "uses_more_than_allocated",
-         .allowed = {CL_INVALID_BUFFER_SIZE},
-         .rule = "A buffer over an SVM pointer must not be larger than the allocation.",
-         .make = [](CreateBuffer& c) { ++c.size; },
-         .needs = {needs::opencl(3, 0)}},
-        {.name = "copies_more_than_allocated",
-         .allowed = {CL_INVALID_BUFFER_SIZE},
-         .rule =
-             "A buffer that is copied from an SVM pointer must not be larger than the allocation.",
-         .make = [](CreateBuffer& c) { ++c.size; },
-         .needs = {needs::opencl(3, 1)},
-         .prepare = [](CreateBuffer& c) { c.flags = CL_MEM_COPY_HOST_PTR; }},
-    }};
 
 }  // namespace
 }  // namespace utest::svm

@@ -106,8 +106,8 @@ void same_address(Test& t, const Sharing& sharing) {
   for (const std::size_t offset : {0, 1, 4999}) {
     set_pointer(kernel, 1, memory.data() + offset);
     wait_for({enqueue(t, kernel, 1)});
-    t.expect_equal(out.read<std::uintptr_t>().at(0),
-                   reinterpret_cast<std::uintptr_t>(memory.data() + offset), {"the address"});
+    t.expect_equal(out.read<std::uintptr_t>().at(0), address_of(memory.data() + offset),
+                   {"the address"});
   }
 }
 
@@ -141,6 +141,35 @@ const Register mixed_test{
      .rule = "An argument is the SVM pointer or the buffer that it was last set to.",
      .batch = kernel_batch},
     mixed_with_buffers};
+
+void two_kernels(Test& t, const Sharing& sharing) {
+  const cl::Kernel kernel = svm_kernel(t, "count_in_even_bytes");
+  SharedMemory memory(t, sharing, 2 * items);
+  const std::array queues{t.queue(), t.device().make_queue(0)};
+  const std::array<cl_uint, 2> rounds{t.by_level(3U, 5001U, 5001U), t.by_level(4U, 5002U, 5002U)};
+  Gate gate(t.context(), queues[1]);
+  const std::vector<cl::Event> held{gate.event()};
+  std::vector<cl::Event> launches(queues.size());
+  for (std::size_t side = 0; side < queues.size(); ++side) {
+    set_pointer(kernel, 0, memory.data() + side);
+    set_arguments(kernel, {rounds[side]}, 1);
+    queues[side].enqueueNDRangeKernel(kernel, cl::NullRange, {items}, {1}, &held, &launches[side]);
+  }
+  gate.open();
+  for (const cl::CommandQueue& queue : queues)
+    queue.flush();
+  wait_for(launches);
+  for (std::size_t i = 0; i < memory.size(); ++i)
+    memory.model[i] += rounds[i % 2];
+  memory.expect_model(t, "one kernel's even and the other's odd bytes");
+}
+
+const Register two_kernels_tests{
+    {.name = "svm.argument.two_kernels",
+     .rule = "Kernels on one device may update different bytes of an allocation at once.",
+     .batch = kernel_batch},
+    all_sharings,
+    two_kernels};
 
 // Buffers over SVM
 

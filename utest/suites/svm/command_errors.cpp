@@ -64,7 +64,7 @@ class Fill : public OnMemory {
 
   /// Moves the region to a multiple of the pattern's size, so that nothing else is wrong.
   void use_pattern_size(std::size_t bytes) {
-    const auto address = reinterpret_cast<std::uintptr_t>(target);
+    const std::uintptr_t address = address_of(target);
     target += round_up(address, bytes) - address;
     pattern_size = bytes;
     size = 4 * bytes;
@@ -148,7 +148,7 @@ const RegisterMistakes<Map> map_tests{
         {.name = "unknown_flag",
          .allowed = {CL_INVALID_VALUE},
          .rule = "The map flags must be valid.",
-         .make = [](Map& c) { c.flags |= 1 << 15; }},
+         .make = [](Map& c) { c.flags |= unassigned_bit; }},
         {.name = "read_and_invalidate",
          .allowed = {CL_INVALID_VALUE},
          .rule = "CL_MAP_WRITE_INVALIDATE_REGION excludes CL_MAP_READ.",
@@ -214,7 +214,8 @@ const RegisterMistakes<Migrate> migrate_tests{
         {.name = "unknown_flag",
          .allowed = {CL_INVALID_VALUE},
          .rule = "The migration flags must be valid.",
-         .make = [](Migrate& c) { c.flags = 1 << 15; }},
+         .make = [](Migrate& c) { c.flags = unassigned_bit; },
+         .needs = {needs::opencl(3, 1)}},
         {.name = "range_past_the_end",
          .allowed = {CL_INVALID_VALUE},
          .rule = "Each range must lie within an allocation.",

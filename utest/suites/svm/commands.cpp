@@ -16,7 +16,7 @@ struct Span {
 };
 
 void copy_spans(Test& t, const Sharing& source_sharing, const Sharing& target_sharing) {
-  const std::size_t size = t.level() == Level::minimal ? 1000 : 70'001;
+  const std::size_t size = t.by_level(1000, 70'001, 70'001);
   const SharedMemory source(t, source_sharing, size);
   SharedMemory target(t, target_sharing, size);
   const std::array<Span, 5> spans{
@@ -70,7 +70,7 @@ const Register copy_within_tests{
 // Fills
 
 void fill_patterns(Test& t, const Sharing& sharing) {
-  const std::size_t count = t.level() == Level::minimal ? 11 : 131;
+  const std::size_t count = t.by_level(11, 131, 131);
   for (std::size_t size = 1; size <= largest_type_size(t); size *= 2) {
     t.subcase("pattern", size, [&] {
       SharedMemory memory(t, sharing, count * size);

@@ -45,7 +45,7 @@ const Register queued_tests{{.name = "svm.fine_grain.written_while_queued",
 
 void neighbouring_bytes(Test& t, const Sharing& sharing) {
   constexpr std::size_t items = 128;
-  const cl_uint rounds = t.level() == Level::minimal ? 3 : 5001;
+  const cl_uint rounds = t.by_level(3, 5001, 5001);
   const cl::Kernel kernel = svm_kernel(t, "count_in_even_bytes");
   SharedMemory memory(t, sharing, 2 * items);
   set_pointer(kernel, 0, memory.data());
@@ -85,7 +85,7 @@ cl::Kernel atomic_kernel(Test& t, const std::string& name) {
 
 void tickets(Test& t, const Sharing& sharing) {
   constexpr std::size_t items = 64;
-  const cl_uint each = t.level() == Level::minimal ? 4 : 1000;
+  const cl_uint each = t.by_level(4, 1000, 1000);
   const cl::Kernel kernel = atomic_kernel(t, "take_tickets");
   const SharedMemory memory(t.device(), sharing, sizeof(cl_uint));
   memory.write(Words{0});
@@ -121,7 +121,7 @@ const Register ticket_tests{
 
 void letters(Test& t, const Sharing& sharing) {
   enum State : cl_uint { empty, posted, answered };
-  const std::size_t items = t.level() == Level::minimal ? 200 : 20'000;
+  const std::size_t items = t.by_level(200, 20'000, 20'000);
   const cl::Kernel kernel = atomic_kernel(t, "answer_letters");
   const SharedMemory states(t.device(), sharing, items * sizeof(cl_uint));
   const SharedMemory letters(t.device(), sharing, items * sizeof(cl_uint));

@@ -59,10 +59,6 @@ class NodePool {
 
 using Addresses = std::vector<std::uintptr_t>;
 
-std::uintptr_t address_of(const Node* node) {
-  return reinterpret_cast<std::uintptr_t>(node);
-}
-
 /// Links new lists, has the kernel that `prepare` returns reverse them, and checks every node.
 void reverse_lists(Test& t, const Sharing& sharing, const cl::Kernel& kernel,
                    const std::function<cl::Kernel()>& prepare) {

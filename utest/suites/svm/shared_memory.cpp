@@ -2,19 +2,28 @@
 
 #include <utility>
 
+#include "utest/features.hpp"
+#include "utest/query.hpp"
+#include "utest/waiting.hpp"
+
 namespace utest::svm {
+namespace {
 
 bool offers(const Device& device, const Sharing& sharing) {
   if (!needs::opencl(2, 0).is_met(device.capabilities())) return false;
-  cl_device_svm_capabilities offered = 0;
-  check_call(
-      clGetDeviceInfo(device.id(), CL_DEVICE_SVM_CAPABILITIES, sizeof offered, &offered, nullptr),
-      "clGetDeviceInfo");
+  const auto offered =
+      device_value<cl_device_svm_capabilities>(device.id(), CL_DEVICE_SVM_CAPABILITIES);
   return (offered & sharing.capabilities) == sharing.capabilities;
 }
 
+}  // namespace
+
 void require_sharing(const Device& device, const Sharing& sharing) {
-  if (!offers(device, sharing)) throw Skip(std::string("needs ") + sharing.need);
+  need(offers(device, sharing), sharing.need);
+}
+
+void require_no_sharing(const Device& device, const Sharing& sharing) {
+  need(!offers(device, sharing), std::string("a device without ") + sharing.need);
 }
 
 std::size_t largest_type_size(Test& t) {
@@ -23,12 +32,7 @@ std::size_t largest_type_size(Test& t) {
 
 cl::Kernel svm_kernel(Test& t, const std::string& name, const std::string& options) {
   require_sharing(t.device(), coarse);
-  const std::set<Version>& versions = t.capabilities().c_versions;
-  if (!versions.contains({3, 0}) && !versions.contains({2, 0})) {
-    throw Skip("needs OpenCL C 2.0 or 3.0");
-  }
-  const std::string standard = versions.contains({3, 0}) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
-  return t.kernel("svm/svm_pointers.cl", name, standard + options);
+  return t.kernel("svm/svm_pointers.cl", name, modern_language_option(t) + options);
 }
 
 void set_pointer(const cl::Kernel& kernel, cl_uint index, const void* pointer) {
@@ -62,7 +66,7 @@ SharedMemory::SharedMemory(Test& t, const Sharing& sharing, std::size_t size)
 }
 
 SharedMemory::~SharedMemory() {
-  clFinish(device_.queue()());
+  drain(device_.queue()());
   if (sharing_.flags && pointer_ != nullptr) clSVMFree(device_.context()(), pointer_);
 }
 

@@ -35,9 +35,14 @@ inline constexpr Sharing host_only{"host", "coarse-grained SVM", CL_DEVICE_SVM_C
 inline constexpr std::array allocated_sharings{coarse, fine, atomics};
 inline constexpr std::array all_sharings{coarse, fine, atomics, system_wide};
 
-bool offers(const Device& device, const Sharing& sharing);
 /// Throws Skip unless the device offers it.
 void require_sharing(const Device& device, const Sharing& sharing);
+/// Throws Skip if the device offers it.
+void require_no_sharing(const Device& device, const Sharing& sharing);
+
+inline std::uintptr_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
 
 /// The size of the largest data type, which bounds alignments and patterns.
 std::size_t largest_type_size(Test& t);

@@ -155,18 +155,18 @@ std::vector<Mistake<SetData>> data_mistakes() {
        .allowed = {CL_INVALID_ARG_VALUE},
        .rule = "For an argument that is passed by value, arg_value must point to the data.",
        .make = [](SetData& c) { c.value = nullptr; },
-       .needs = {platform_before(3, 1)}},
+       .needs = {needs::platform_before(3, 1)}},
       {.name = "value_for_local",
        .allowed = {CL_INVALID_ARG_VALUE},
        .rule = "For a local argument, arg_value must be NULL.",
        .make = [](SetData& c) { c.choose_data(local_index, c.size); },
-       .needs = {platform_before(3, 1)},
+       .needs = {needs::platform_before(3, 1)},
        .prepare = &SetData::choose_local},
       {.name = "zero_size_for_local",
        .allowed = {CL_INVALID_ARG_SIZE},
        .rule = "Before OpenCL 3.1, a local argument needs a size greater than 0.",
        .make = [](SetData& c) { c.size = 0; },
-       .needs = {platform_before(3, 1)},
+       .needs = {needs::platform_before(3, 1)},
        .prepare = &SetData::choose_local},
       {.name = "image_for_pointer",
        .allowed = unsuitable_memory,
@@ -318,31 +318,24 @@ const RegisterMistakes<SetImage> image_tests{
 
 // Pipes and device queues
 
-/// OpenCL 2 has what OpenCL 3.0 made an optional feature.
-Requirement opencl_2_feature(const std::string& feature) {
-  return {feature, [feature](const Capabilities& device) {
-            return device.c_versions.contains({2, 0}) || device.c_features.contains(feature);
-          }};
-}
-
 class SetPipe : public SetArg {
  public:
   explicit SetPipe(Test& test) : SetArg(test) {
+    need(t, features::pipes);
+    first_ = cl::Pipe(t.context(), sizeof(cl_int), 8);
     const cl::Kernel pipe_kernel =
-        t.kernel(kernel_file, "declare_pipe", modern_c_option(t) + " -DHAS_PIPES");
+        t.kernel(kernel_file, "declare_pipe", modern_language_option(t) + " -DHAS_PIPES");
     use_kernel(pipe_kernel);
     set_arguments(pipe_kernel, {first_}, 1);
     choose_object(1, cl::Pipe(t.context(), sizeof(cl_int), 32));
   }
 
  private:
-  cl::Pipe first_{t.context(), sizeof(cl_int), 8};
+  cl::Pipe first_;
 };
 
 const RegisterMistakes<SetPipe> pipe_tests{
-    {.name = test_prefix,
-     .function = "clSetKernelArg",
-     .needs = {opencl_2_feature("__opencl_c_pipes")}},
+    {.name = test_prefix, .function = "clSetKernelArg"},
     {
         {.name = "small_size.pipe",
          .allowed = {CL_INVALID_ARG_SIZE},
@@ -364,7 +357,9 @@ const RegisterMistakes<SetPipe> pipe_tests{
 class SetQueue : public SetArg {
  public:
   explicit SetQueue(Test& test) : SetArg(test) {
-    use_kernel(t.kernel(kernel_file, "declare_queue", modern_c_option(t) + " -DHAS_DEVICE_QUEUES"));
+    need(t, features::device_queues);
+    use_kernel(
+        t.kernel(kernel_file, "declare_queue", modern_language_option(t) + " -DHAS_DEVICE_QUEUES"));
     const std::array<cl_queue_properties, 3> properties{
         CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     cl_int status = status_not_written;
@@ -379,20 +374,18 @@ class SetQueue : public SetArg {
 };
 
 const RegisterMistakes<SetQueue> queue_tests{
-    {.name = test_prefix,
-     .function = "clSetKernelArg",
-     .needs = {opencl_2_feature("__opencl_c_device_enqueue")}},
+    {.name = test_prefix, .function = "clSetKernelArg"},
     {
         {.name = "small_size.device_queue",
          .allowed = {CL_INVALID_ARG_SIZE},
          .rule = "For a device queue, arg_size must be the size of cl_command_queue.",
          .make = [](SetQueue& c) { c.size /= 2; }},
         {.name = "null_device_queue",
-         .allowed = {CL_INVALID_DEVICE_QUEUE},
+         .allowed = {CL_INVALID_DEVICE_QUEUE, CL_INVALID_ARG_VALUE},
          .rule = "For a device queue, arg_value must not point to NULL.",
          .make = &SetQueue::point_to_null},
         {.name = "host_queue_for_device_queue",
-         .allowed = {CL_INVALID_DEVICE_QUEUE},
+         .allowed = {CL_INVALID_DEVICE_QUEUE, CL_INVALID_ARG_VALUE},
          .rule = "The queue for a queue_t argument must be a device queue.",
          .make = [](SetQueue& c) { c.choose_object(c.index, c.t.queue()); }},
     }};

@@ -22,7 +22,8 @@ std::size_t room_for(Test& t, std::size_t size, std::size_t other_handles) {
 
 /// In `parameter` and `statement`, {0} stands for the argument's number.
 cl::Kernel repetitive_kernel(Test& t, const std::string& first_parameters, std::size_t count,
-                             const std::string& parameter, const std::string& statement) {
+                             const std::string& parameter, const std::string& statement,
+                             const std::string& options = {}) {
   std::string parameters = first_parameters;
   std::string body;
   for (std::size_t i = 0; i < count; ++i) {
@@ -30,7 +31,7 @@ cl::Kernel repetitive_kernel(Test& t, const std::string& first_parameters, std::
     body += "  " + fmt::format(fmt::runtime(statement), i) + "\n";
   }
   const std::string text = fmt::format("kernel void many({}) {{\n{}}}\n", parameters, body);
-  return {t.device().build_anew({.name = t.name(), .text = text}), "many"};
+  return {t.device().build_anew({.name = t.name(), .text = text, .options = options}), "many"};
 }
 
 /// Sets argument `index` so that the kernel reads `value`, and returns what must stay alive.
@@ -108,34 +109,36 @@ const Register most_inputs_tests{
     input_kinds,
     most_inputs};
 
-void most_written_images(Test& t) {
-  const std::size_t count = std::min<std::size_t>(
-      room_for(t, handle_size, 1), device_value<cl_uint>(t, CL_DEVICE_MAX_WRITE_IMAGE_ARGS));
+void most_written_images(Test& t, const std::string& access) {
+  const bool is_read_too = access == "read_write";
+  need(t, is_read_too ? features::read_write_images : features::images);
+  const auto limit = device_value<cl_uint>(
+      t, is_read_too ? CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS : CL_DEVICE_MAX_WRITE_IMAGE_ARGS);
+  const std::size_t count = std::min<std::size_t>(room_for(t, handle_size, 1), limit);
   const cl::Kernel kernel =
-      repetitive_kernel(t, "global const uint *values", count, "write_only image2d_t a{0}",
-                        "write_imageui(a{0}, (int2)(0, 0), (uint4)(values[{0}]));");
+      repetitive_kernel(t, "global const uint *values", count, access + " image2d_t a{0}",
+                        "write_imageui(a{0}, (int2)(0, 0), (uint4)(values[{0}]));",
+                        is_read_too ? modern_language_option(t) : "");
   const Words values = t.random().integers<cl_uint>(count);
+  const cl_mem_flags flags = is_read_too ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
   std::vector<cl::Image2D> images;
   for (cl_uint i = 0; i < count; ++i) {
-    images.push_back(make_image(t.context(), CL_MEM_WRITE_ONLY, Words(4, ~values[i])));
+    images.push_back(make_image(t.context(), flags, Words(4, ~values[i])));
     set_arguments(kernel, {images.back()}, 1 + i);
   }
   Buffer<cl_uint> input = t.input(values);
   t.run(kernel, single_item(), {input});
 
   Words written;
-  for (const cl::Image2D& image : images) {
-    Words pixel(4);
-    t.queue().enqueueReadImage(image, CL_TRUE, {0, 0, 0}, {1, 1, 1}, 0, 0, pixel.data());
-    written.push_back(pixel[0]);
-  }
+  for (const cl::Image2D& image : images)
+    written.push_back(first_pixel(t.queue(), image).front());
   t.expect_equal(written, values, {"what each image received"});
 }
 
-const Register most_written_images_test{
+const Register most_written_images_tests{
     {.name = "api.argument.most.written_images",
-     .rule = "A kernel may write to CL_DEVICE_MAX_WRITE_IMAGE_ARGS images.",
-     .needs = {needs::images()}},
+     .rule = "A kernel may write to as many images as the device's limit for their access allows."},
+    std::vector<std::string>{"write_only", "read_write"},
     most_written_images};
 
 void most_samplers(Test& t) {
@@ -193,7 +196,7 @@ const Register largest_parameters_test{
 
 void largest_constant_buffer(Test& t) {
   // Only the places that the kernel reads are written, so that a huge buffer costs little.
-  const std::size_t most_tried = by_level<std::size_t>(t, 64 << 10, 256 << 20, 1 << 30);
+  const std::size_t most_tried = t.by_level<std::size_t>(64 << 10, 256 << 20, 1 << 30);
   const std::size_t bytes =
       std::min<cl_ulong>({device_value<cl_ulong>(t, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
                           t.capabilities().max_allocation, most_tried});
@@ -236,7 +239,7 @@ void largest_local_area(Test& t) {
       static_cast<cl_uint>(std::min(t.capabilities().local_memory - reserved, most_tried));
 
   const std::size_t group = t.device().group_size_up_to(64, kernel);
-  Buffer<cl_uint> out = t.output<cl_uint>(by_level<std::size_t>(t, 1, 4, 64) * group);
+  Buffer<cl_uint> out = t.output<cl_uint>(t.by_level<std::size_t>(1, 4, 64) * group);
   t.run(kernel, {{out.size()}, {group}}, {out, cl::Local(bytes), bytes});
   t.expect_equal(out.read(), Words(out.size()), {"the damaged bytes that each work-item found"});
 }

@@ -263,13 +263,14 @@ void changed_after_enqueue(Test& t, const std::string& afterwards) {
   for (int i = 0; i < 4; ++i)
     sums.emplace_back(t);
   Sum never_launched(t);
-  Gate gate(t);
+  Backlog backlog(t);
   for (Sum& sum : sums) {
     sum.bind(kernel);
-    enqueue(t, kernel, all_items, gate.event());
+    enqueue(t, kernel, all_items);
   }
 
   if (afterwards == "changed") never_launched.bind(kernel);
+  backlog.start();
   if (afterwards == "kernel_released") kernel = cl::Kernel();
   std::vector<cl::Buffer> successors;
   if (afterwards == "buffers_released") {
@@ -283,7 +284,6 @@ void changed_after_enqueue(Test& t, const std::string& afterwards) {
                               items * sizeof(cl_uint), never_launched.a.data());
     }
   }
-  gate.open();
   for (const Sum& sum : sums)
     sum.expect_result(t, "the sums");
 }
@@ -331,24 +331,21 @@ void images_and_samplers(Test& t, const std::string& afterwards) {
                            make_image(t.context(), CL_MEM_READ_WRITE, Words(4))};
   const cl_int x = -1;
 
-  Gate gate(t);
+  Backlog backlog(t);
   set_arguments(kernel, {outs[0], one, edge, x, two, border, targets[0]});
-  enqueue(t, kernel, single_item(), gate.event());
+  enqueue(t, kernel, single_item());
   set_arguments(kernel, {outs[1], two, border, x, one, edge, targets[1]});
   enqueue(t, kernel, single_item());
+  backlog.start();
   if (afterwards == "images_released") one = two = cl::Image2D();
   if (afterwards == "samplers_released") edge = border = cl::Sampler();
-  gate.open();
 
-  const auto pixel_of = [&](const cl::Image2D& image) {
-    Words pixel(4);
-    t.queue().enqueueReadImage(image, CL_TRUE, {0, 0, 0}, {1, 1, 1}, 0, 0, pixel.data());
-    return pixel;
-  };
   t.expect_equal(outs[0].read(), Words{11, 0, 21, 0}, {"the first launch's samples"});
   t.expect_equal(outs[1].read(), Words{0, 21, 0, 11}, {"the second launch's samples"});
-  t.expect_equal(pixel_of(targets[0]), Words{21, 22, 23, 24}, {"the first launch's target"});
-  t.expect_equal(pixel_of(targets[1]), Words{11, 12, 13, 14}, {"the second launch's target"});
+  t.expect_equal(first_pixel(t.queue(), targets[0]), Words{21, 22, 23, 24},
+                 {"the first launch's target"});
+  t.expect_equal(first_pixel(t.queue(), targets[1]), Words{11, 12, 13, 14},
+                 {"the second launch's target"});
 }
 
 const Register images_and_samplers_tests{

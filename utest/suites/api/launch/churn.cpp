@@ -69,11 +69,7 @@ Probe new_mapping(const Workshop& shop, cl_uint value) {
 
 Probe new_image(const Workshop& shop, cl_uint value) {
   const cl::Image2D image = make_image(shop.context, CL_MEM_READ_ONLY, {0, 0, 0, value});
-  return [&shop, image] {
-    std::array<cl_uint, 4> pixel{};
-    shop.queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, {1, 1, 1}, 0, 0, pixel.data());
-    return pixel[3];
-  };
+  return [&shop, image] { return first_pixel(shop.queue, image).back(); };
 }
 
 Probe new_sampler(const Workshop& shop, cl_uint value) {
@@ -168,7 +164,7 @@ struct ObjectKind {
   Probe (*make)(const Workshop&, cl_uint value);
   bool uses_program = false;
   bool compiles = false;
-  /// On a GPU one round can take a large part of a second, so the rounds end after a while.
+  /// One round can take a large part of a second, so the rounds end after a while.
   bool has_time_limit = false;
   std::vector<Requirement> needs{};
 };
@@ -179,7 +175,7 @@ const std::vector<ObjectKind> object_kinds{
     {.name = "mapping", .make = new_mapping},
     {.name = "image", .make = new_image, .needs = {needs::images()}},
     {.name = "sampler", .make = new_sampler, .needs = {needs::images()}},
-    {.name = "queue", .make = new_queue},
+    {.name = "queue", .make = new_queue, .has_time_limit = true},
     {.name = "context", .make = new_context, .has_time_limit = true},
     {.name = "event", .make = new_event},
     {.name = "user_event", .make = new_user_event},
@@ -206,7 +202,7 @@ Workshop open_workshop(Test& t, const ObjectKind& kind) {
 /// One thread's rounds. A few objects live at a time, and they go in another order than they came.
 struct Churn {
   Churn(Test& t, const ObjectKind& kind, std::size_t rounds)
-      : kind(kind), time_limit(by_level(t, 1, 3, 30)) {
+      : kind(kind), time_limit(t.by_level(1, 3, 30)) {
     for (std::size_t round = 0; round < rounds; ++round)
       values.push_back(t.random().between(0, value_count - 1));
   }
@@ -240,7 +236,7 @@ struct Churn {
 };
 
 std::size_t round_count(Test& t, const ObjectKind& kind) {
-  return kind.compiles ? by_level(t, 4, 4, 100) : by_level(t, 20, 2000, 40'000);
+  return kind.compiles ? t.by_level(4, 4, 100) : t.by_level(20, 2000, 40'000);
 }
 
 void on_one_thread(Test& t, const ObjectKind& kind) {

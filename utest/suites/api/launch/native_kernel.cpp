@@ -18,9 +18,7 @@ bool has_native_kernels(Test& t) {
   return (offered & CL_EXEC_NATIVE_KERNEL) != 0;
 }
 
-void require_native_kernels(Test& t) {
-  if (!has_native_kernels(t)) throw Skip("needs native kernels");
-}
+constexpr Feature native_kernels{"native kernels", has_native_kernels};
 
 /// Global, since the function that counts here must be safe whatever its arguments are.
 std::atomic<cl_uint> calls = 0;
@@ -30,7 +28,7 @@ void CL_CALLBACK count_call(void* /*arguments*/) {
 }
 
 void without_arguments(Test& t) {
-  require_native_kernels(t);
+  need(t, native_kernels);
   calls = 0;
   const cl_uint runs = expect_event_rules(t, CL_COMMAND_NATIVE_KERNEL, [&](auto... events) {
     return clEnqueueNativeKernel(t.queue()(), count_call, nullptr, 0, 0, nullptr, nullptr,
@@ -59,7 +57,7 @@ void CL_CALLBACK take_payload(void* arguments) {
 }
 
 void arguments_are_copied(Test& t) {
-  require_native_kernels(t);
+  need(t, native_kernels);
   for (const std::size_t size : {1, 61, 70'001}) {
     t.subcase("payload", size, [&] {
       const Bytes payload = t.random().integers<std::uint8_t>(size);
@@ -108,7 +106,7 @@ void CL_CALLBACK add_buffers(void* arguments) {
 }
 
 void buffers_become_pointers(Test& t, const std::string& variant) {
-  require_native_kernels(t);
+  need(t, native_kernels);
   constexpr std::size_t bytes = word_count * sizeof(cl_uint);
   const Words a = t.random().integers<cl_uint>(word_count);
   Words b = t.random().integers<cl_uint>(word_count);
@@ -130,9 +128,8 @@ void buffers_become_pointers(Test& t, const std::string& variant) {
   }
 
   // The inputs are written only after the native kernel was enqueued.
-  Gate gate(t);
-  const std::vector<cl::Event> held{gate.event()};
-  t.queue().enqueueWriteBuffer(a_buffer, CL_FALSE, 0, bytes, a.data(), &held);
+  Backlog backlog(t);
+  t.queue().enqueueWriteBuffer(a_buffer, CL_FALSE, 0, bytes, a.data());
   if (b_buffer() != nullptr) t.queue().enqueueWriteBuffer(b_buffer, CL_FALSE, 0, bytes, b.data());
   SumArguments arguments{.a = a_buffer(), .addend = 1000, .out = out(), .b = b_buffer()};
   std::array<cl_mem, 3> buffers{out(), b_buffer(), a_buffer()};
@@ -147,8 +144,8 @@ void buffers_become_pointers(Test& t, const std::string& variant) {
   if (status != CL_SUCCESS) return;
   t.expect(arguments.a == a_buffer() && arguments.b == b_buffer() && arguments.out == out(),
            "the handles are replaced in the copy only");
+  backlog.start();
   if (variant == "released") a_buffer = b_buffer = cl::Buffer();
-  gate.open();
 
   Words sums(word_count);
   t.queue().enqueueReadBuffer(out, CL_TRUE, 0, bytes, sums.data());
@@ -169,7 +166,7 @@ const Register buffer_tests{
 
 class NativeLaunch : public Command {
  public:
-  explicit NativeLaunch(Test& test) : Command(test) { require_native_kernels(t); }
+  explicit NativeLaunch(Test& test) : Command(test) { need(t, native_kernels); }
 
   Bytes state() override { return {static_cast<std::uint8_t>(calls)}; }
 
@@ -262,7 +259,7 @@ const RegisterMistakes<NativeLaunch> error_tests{
     }};
 
 void unsupported(Test& t) {
-  if (has_native_kernels(t)) throw Skip("needs a device without native kernels");
+  need_absent(t, native_kernels);
   calls = 0;
   const cl_int status = clEnqueueNativeKernel(t.queue()(), count_call, nullptr, 0, 0, nullptr,
                                               nullptr, 0, nullptr, nullptr);

@@ -67,9 +67,9 @@ const Register shape_tests{
 void random_shapes(Test& t) {
   const cl::Kernel kernel = recorder(t);
   const std::size_t limit = t.device().work_group_limit(kernel);
-  for (int round = by_level(t, 1, 3, 200); round > 0; --round) {
+  for (int round = t.by_level(1, 3, 200); round > 0; --round) {
     Shape shape;
-    std::size_t room = std::min<std::size_t>(limit, by_level(t, 16, 256, 1024));
+    std::size_t room = std::min<std::size_t>(limit, t.by_level(16, 256, 1024));
     for (std::int64_t d = 0, count = t.random().between(1, 3); d < count; ++d) {
       const auto widest = std::min<std::int64_t>(room, t.capabilities().max_work_item_sizes.at(d));
       const std::size_t local = t.random().between(1, d + 1 < count ? (widest + 7) / 8 : widest);
@@ -91,7 +91,7 @@ void free_size_beyond_group(Test& t) {
   const std::size_t limit = t.device().work_group_limit(kernel);
   // A prime above any group size leaves only groups of one; the other needs a real choice.
   t.subcase("size", "prime", [&] {
-    expect_shape(t, kernel, {.global = {by_level<std::size_t>(t, 263, 16'411, 65'537)}});
+    expect_shape(t, kernel, {.global = {t.by_level<std::size_t>(263, 16'411, 65'537)}});
   });
   t.subcase("size", "composite", [&] { expect_shape(t, kernel, {.global = {limit + 2, 3}}); });
 }
@@ -127,7 +127,7 @@ const Register largest_groups_test{
 
 void many_groups(Test& t) {
   // Hardware often counts groups in 16 bits.
-  const auto groups = by_level<std::size_t>(t, 300, 65'539, 200'003);
+  const auto groups = t.by_level<std::size_t>(300, 65'539, 200'003);
   in_each_dimension(t, [&](std::size_t d) {
     expect_shape(t, recorder(t), {.global = along(d, groups, 1), .local = {1, 1, 1}});
   });
@@ -139,7 +139,7 @@ const Register many_groups_test{
 void many_items(Test& t) {
   constexpr cl_uint blocks = 257;
   // The full level has more than 2^32 work-items, where the device can number them.
-  const cl_uint shift = by_level(t, 1, 16, largest_size(t) > CL_UINT_MAX ? 24 : 23);
+  const cl_uint shift = t.by_level(1, 16, largest_size(t) > CL_UINT_MAX ? 24 : 23);
   const cl::Kernel kernel = t.kernel(range_kernels, "count_block_ends");
   const std::size_t group = std::bit_floor(t.device().group_size_up_to(1U << shift, kernel));
   Buffer<cl_uint> ends = t.in_out(std::vector<cl_uint>(blocks + 1));
@@ -158,7 +158,7 @@ struct LargeOffset {
 };
 
 void large_offset(Test& t, const LargeOffset& row) {
-  if (row.end > largest_size(t)) throw Skip("needs a size_t of 64 bits");
+  need(row.end <= largest_size(t), "a size_t of 64 bits");
   const std::size_t end = row.end == 0 ? largest_size(t) : row.end;
   const Sizes global{6, 6, 20};
   in_each_dimension(t, [&](std::size_t d) {
@@ -199,16 +199,13 @@ const Register held_shapes_test{
     held_shapes};
 
 void non_uniform(Test& t, const NamedShape& row) {
-  const bool is_supported = t.capabilities().version < Version{3, 0} ||
-                            device_value<cl_bool>(t, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT);
-  if (!is_supported) throw Skip("needs non-uniform work-groups");
-  expect_shape(t, recorder(t, modern_c_option(t)), row.shape, true);
+  need(t, features::non_uniform_groups);
+  expect_shape(t, recorder(t, modern_language_option(t)), row.shape, true);
 }
 
 const Register non_uniform_tests{
     {.name = "api.range.non_uniform",
      .rule = "Where the local size does not divide the global size, the last group is smaller.",
-     .needs = {needs::opencl(2, 0)},
      .batch = range_batch},
     std::vector<NamedShape>{
         {"one_left", {.global = {129}, .local = {64}}},

@@ -78,7 +78,7 @@ class RangeLaunch : public Launch {
       global[d] = local[d] = std::min<std::uint64_t>(wanted, widest(d));
       wanted = (wanted + local[d] - 1) / local[d];
     }
-    if (wanted > 1) throw Skip("needs dimensions whose limits together exceed that of a group");
+    need(wanted == 1, "dimensions whose limits together exceed that of a group");
   }
 
   [[nodiscard]] std::size_t widest(std::size_t dimension) const {
@@ -107,15 +107,14 @@ std::vector<Mistake<RangeLaunch>> mistakes_in_dimension(std::size_t d) {
        .allowed = {CL_INVALID_GLOBAL_WORK_SIZE},
        .rule = "Before OpenCL 2.1, no global size may be 0.",
        .make = [d](RangeLaunch& c) { c.global[d] = 0; },
-       .needs = {device_before(2, 1)}},
+       .needs = {needs::device_before(2, 1)}},
       {.name = "offset_overflows" + suffix,
        .allowed = {CL_INVALID_GLOBAL_OFFSET},
        .rule = "The offset plus the global size must fit the device's size_t.",
        .make =
            [d](RangeLaunch& c) {
-             if (device_value<cl_uint>(c.t, CL_DEVICE_ADDRESS_BITS) > 8 * sizeof(std::size_t)) {
-               throw Skip("needs a device whose size_t is no wider than the host's");
-             }
+             need(device_value<cl_uint>(c.t, CL_DEVICE_ADDRESS_BITS) <= 8 * sizeof(std::size_t),
+                  "a device whose size_t is no wider than the host's");
              c.offset[d] = largest_size(c.t) - c.global[d] + 1;
            }},
       {.name = "local_size_does_not_divide" + suffix,
@@ -124,7 +123,7 @@ std::vector<Mistake<RangeLaunch>> mistakes_in_dimension(std::size_t d) {
        .make = [d](RangeLaunch& c) { c.global[d] += 1; },
        .prepare =
            [d](RangeLaunch& c) {
-             if (c.widest(d) < 2) throw Skip("needs work-groups of 2 items in each dimension");
+             need(c.widest(d) >= 2, "work-groups of 2 items in each dimension");
              c.local[d] = 2;
            }},
       {.name = "zero_local_size" + suffix,
@@ -162,15 +161,14 @@ std::vector<Mistake<RangeLaunch>> range_mistakes() {
        .allowed = {CL_INVALID_GLOBAL_WORK_SIZE},
        .rule = "Before OpenCL 2.1, the global size must not be NULL.",
        .make = [](RangeLaunch& c) { c.has_global = false; },
-       .needs = {device_before(2, 1)}},
+       .needs = {needs::device_before(2, 1)}},
       {.name = "global_size_overflows",
        .allowed = {CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_GLOBAL_OFFSET},
        .rule = "A global size must fit the device's size_t.",
        .make =
            [](RangeLaunch& c) {
              c.global[0] = largest_size(c.t) + 1;
-             if (c.global[0] == 0)
-               throw Skip("needs a device whose size_t is narrower than the host's");
+             need(c.global[0] != 0, "a device whose size_t is narrower than the host's");
            }},
       {.name = "group_too_large",
        .allowed = {CL_INVALID_WORK_GROUP_SIZE},
@@ -191,7 +189,7 @@ std::vector<Mistake<RangeLaunch>> range_mistakes() {
        .needs = {needs::opencl(2, 0), needs::work_group_size(2)},
        .prepare =
            [](RangeLaunch& c) {
-             c.use_kernel(modern_c_option(c.t) + " -cl-uniform-work-group-size");
+             c.use_kernel(modern_language_option(c.t) + " -cl-uniform-work-group-size");
              c.local[0] = 2;
            }},
   };

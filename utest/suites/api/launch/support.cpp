@@ -7,34 +7,11 @@
 #include <limits>
 #include <thread>
 
-#include "utest/waiting.hpp"
-
 namespace utest::launching {
 
-Requirement platform_before(int major, int minor) {
-  return {fmt::format("a platform older than OpenCL {}.{}", major, minor),
-          [=](const Capabilities& device) {
-            return device.platform_version < Version{major, minor};
-          }};
-}
-
-Requirement device_before(int major, int minor) {
-  return {fmt::format("a device older than OpenCL {}.{}", major, minor),
-          [=](const Capabilities& device) {
-            return device.version < Version{major, minor};
-          }};
-}
-
-std::string modern_c_option(Test& t) {
-  if (t.capabilities().c_versions.contains({3, 0})) return "-cl-std=CL3.0";
-  if (t.capabilities().c_versions.contains({2, 0})) return "-cl-std=CL2.0";
-  throw Skip("needs OpenCL C 2.0 or 3.0");
-}
-
 void require_parameter_size(Test& t, std::size_t bytes) {
-  if (device_value<std::size_t>(t, CL_DEVICE_MAX_PARAMETER_SIZE) < bytes) {
-    throw Skip(fmt::format("needs {} bytes of kernel arguments", bytes));
-  }
+  need(device_value<std::size_t>(t, CL_DEVICE_MAX_PARAMETER_SIZE) >= bytes,
+       fmt::format("{} bytes of kernel arguments", bytes));
 }
 
 std::size_t largest_size(Test& t) {
@@ -52,9 +29,23 @@ void enqueue(Test& t, const cl::Kernel& kernel, const Range& range, const cl::Ev
   t.queue().enqueueNDRangeKernel(kernel, range.offset, range.global, range.local, &wait_list);
 }
 
+Backlog::Backlog(Test& t) : gate_(t) {
+  const std::size_t size = t.by_level(1 << 10, 8 << 20, 8 << 20);
+  scratch_ = cl::Buffer(t.context(), CL_MEM_READ_WRITE, size);
+  const std::vector<cl::Event> held{gate_.event()};
+  for (int round = 0; round < 4; ++round)
+    t.queue().enqueueFillBuffer(scratch_, cl_uint16{}, 0, size, &held);
+}
+
 cl::Image2D make_image(const cl::Context& context, cl_mem_flags flags, std::vector<cl_uint> row) {
   const cl::ImageFormat format(CL_RGBA, CL_UNSIGNED_INT32);
   return {context, flags | CL_MEM_COPY_HOST_PTR, format, row.size() / 4, 1, 0, row.data()};
+}
+
+std::vector<cl_uint> first_pixel(const cl::CommandQueue& queue, const cl::Image2D& image) {
+  std::vector<cl_uint> pixel(4);
+  queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, {1, 1, 1}, 0, 0, pixel.data());
+  return pixel;
 }
 
 cl::Sampler make_sampler(const cl::Context& context, cl_addressing_mode addressing,

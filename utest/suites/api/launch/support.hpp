@@ -4,30 +4,12 @@
 #include <functional>
 #include <string>
 
+#include "utest/features.hpp"
+#include "utest/query.hpp"
 #include "utest/test.hpp"
+#include "utest/waiting.hpp"
 
 namespace utest::launching {
-
-template <class T>
-T device_value(Test& t, cl_device_info name) {
-  T value{};
-  check_call(clGetDeviceInfo(t.device().id(), name, sizeof value, &value, nullptr),
-             "clGetDeviceInfo");
-  return value;
-}
-
-template <class T>
-T by_level(Test& t, T minimal, T quick, T full) {
-  if (t.level() == Level::minimal) return minimal;
-  return t.level() == Level::quick ? quick : full;
-}
-
-/// For a rule that the given version of OpenCL lifted.
-Requirement platform_before(int major, int minor);
-Requirement device_before(int major, int minor);
-
-/// The option for OpenCL C 3.0 or 2.0. Throws Skip if the device has neither.
-std::string modern_c_option(Test& t);
 
 /// Throws Skip unless the arguments of a kernel may take that many bytes.
 void require_parameter_size(Test& t, std::size_t bytes);
@@ -41,8 +23,21 @@ Range single_item();
 /// Enqueues on the test's queue, behind `awaited` if that is given, and does not wait.
 void enqueue(Test& t, const cl::Kernel& kernel, const Range& range, const cl::Event& awaited = {});
 
+/// Holds back the commands that follow it in the test's queue. Once started, it delays them for a
+/// while longer but involves no user event, so that their objects may be released.
+class Backlog {
+ public:
+  explicit Backlog(Test& t);
+  void start() { gate_.open(); }
+
+ private:
+  cl::Buffer scratch_;
+  Gate gate_;
+};
+
 /// In a format that every device with images has: a pixel is four cl_uint.
 cl::Image2D make_image(const cl::Context& context, cl_mem_flags flags, std::vector<cl_uint> row);
+std::vector<cl_uint> first_pixel(const cl::CommandQueue& queue, const cl::Image2D& image);
 cl::Sampler make_sampler(const cl::Context& context, cl_addressing_mode addressing,
                          cl_bool is_normalized = CL_FALSE);
 

@@ -16,7 +16,7 @@ constexpr const char* kernel_file = "api/launch/host_threads.cl";
 using Words = std::vector<cl_uint>;
 
 cl_uint round_count(Test& t) {
-  return by_level(t, 5, 250, 5000);
+  return t.by_level(5, 250, 5000);
 }
 
 std::vector<cl::CommandQueue> queues_for_threads(Test& t, const std::string& sharing) {
@@ -125,10 +125,12 @@ const Register one_buffer_test{
     one_buffer};
 
 void relay(Test& t) {
-  const cl::Program program = t.device().build(load_source(kernel_file));
   const std::vector<cl::CommandQueue> queues = queues_for_threads(t, "own_queues");
   Buffer<cl_uint> state = t.in_out(Words{1});
-  const cl_uint steps = thread_count * by_level(t, 2, 50, 1000);
+  const cl_uint steps = thread_count * t.by_level(2, 50, 1000);
+  // No thread may release its kernel while a baton still holds another's command.
+  std::vector<cl::Kernel> kernels(thread_count);
+  std::ranges::generate(kernels, [&] { return t.kernel(kernel_file, "advance"); });
   // Step n waits for baton n, and its thread then hands on the next.
   std::deque<Gate> batons;
   for (cl_uint step = 0; step <= steps; ++step)
@@ -136,9 +138,9 @@ void relay(Test& t) {
   batons.front().open();
 
   on_threads([&](cl_uint thread) {
+    const cl::Kernel& kernel = kernels[thread];
     cl_uint step = thread;
     try {
-      const cl::Kernel kernel(program, "advance");
       for (; step < steps; step += thread_count) {
         set_arguments(kernel, {state.handle(), step});
         const std::vector<cl::Event> baton{batons[step].event()};
