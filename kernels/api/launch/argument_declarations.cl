@@ -42,6 +42,13 @@ kernel void declare_images(global uint *out, read_only image2d_t source,
 }
 #endif
 
+#ifdef HAS_DEPTH_IMAGES
+#pragma OPENCL EXTENSION cl_khr_depth_images : enable
+kernel void declare_depth_image(global uint *out, read_only image2d_depth_t source) {
+  out[0] = get_image_width(source);
+}
+#endif
+
 #ifdef HAS_PIPES
 kernel void declare_pipe(global uint *out, read_only pipe int source) {
   out[0] = get_pipe_max_packets(source);

@@ -1,6 +1,7 @@
 // Shared Virtual Memory: clSVMAlloc, clSVMFree and clEnqueueSVMFree.
 #include <algorithm>
 #include <list>
+#include <map>
 #include <thread>
 
 #include "utest/mistakes.hpp"
@@ -63,45 +64,51 @@ void free_null(Test& t) {
 const Register free_null_test{
     {.name = "svm.free.null", .rule = "clSVMFree does nothing with NULL."}, free_null};
 
-/// Nothing shows that memory was freed, except that allocations never run out. A driver that
-/// hands out an address for the second time has shown enough.
+void free_now(Test& t, void* pointer, const std::string& how) {
+  if (how == "directly") {
+    clSVMFree(t.context()(), pointer);
+    return;
+  }
+  check_call(clEnqueueSVMFree(t.queue()(), 1, &pointer, nullptr, nullptr, 0, nullptr, nullptr),
+             "clEnqueueSVMFree");
+  t.queue().finish();
+}
+
+/// Nothing shows that memory was freed, except that allocations never run out. A driver that hands
+/// out an address for the second time has shown enough, so most see only a few small allocations.
 void freed_memory_returns(Test& t, const std::string& how) {
   require_sharing(t.device(), coarse);
-  const auto allocate = [&](std::size_t size) { return clSVMAlloc(t.context()(), 0, size, 0); };
-  // On a CPU, untouched memory costs only addresses, of which there are 47 bits. Elsewhere it is
-  // real memory, which runs out much sooner.
+  // On a CPU, untouched memory costs only addresses, of which there are 47 bits.
   const bool is_cpu = t.capabilities().type == "cpu";
   const std::uint64_t supply = is_cpu ? std::uint64_t{1} << 47 : t.capabilities().global_memory;
-  const std::uint64_t largest_tried = std::uint64_t{1} << (is_cpu ? 33 : 26);
-  std::size_t size = std::clamp<std::uint64_t>(
-      t.capabilities().max_allocation, 1, std::min<std::uint64_t>(largest_tried, SIZE_MAX / 8));
-  void* pointer = allocate(size);
-  while (pointer == nullptr && size > 1)
-    pointer = allocate(size /= 2);
+  std::size_t largest = std::min<std::uint64_t>(
+      {t.capabilities().max_allocation, std::uint64_t{1} << (is_cpu ? 33 : 26), SIZE_MAX / 8});
+  const std::size_t smallest = std::min<std::size_t>(largest, 1 << 20);
+  constexpr int most_rounds = 1 << 18;
 
-  const auto rounds = static_cast<int>(std::min<std::uint64_t>(supply / size + 1, 1 << 17));
-  std::set<std::uintptr_t> earlier;
-  for (int round = 0;; ++round) {
+  std::map<std::uintptr_t, std::uintptr_t> start_by_end;
+  std::size_t size = smallest;
+  std::uint64_t total = 0;
+  for (int round = 1; round <= most_rounds && total <= supply; ++round) {
+    void* pointer = clSVMAlloc(t.context()(), CL_MEM_READ_WRITE, size, 0);
+    if (pointer == nullptr && size > smallest) {  // That much need not be available.
+      size = largest = std::max(size / 2, smallest);
+      continue;
+    }
     if (!t.expect(pointer != nullptr, "an allocation succeeds when all before it were freed",
-                  {{"round", Value::of(round)}, {"size", Value::of(size)}})) {
+                  {{"bytes freed", Value::of(total)}, {"size", Value::of(size)}})) {
       t.retire_worker();
       return;
     }
     const std::uintptr_t start = address_of(pointer);
-    if (how == "directly") {
-      clSVMFree(t.context()(), pointer);
-    } else {
-      check_call(clEnqueueSVMFree(t.queue()(), 1, &pointer, nullptr, nullptr, 0, nullptr, nullptr),
-                 "clEnqueueSVMFree");
-      t.queue().finish();
-    }
-    const auto above = earlier.lower_bound(start);
-    const bool is_reused = (above != earlier.end() && *above - start < size) ||
-                           (above != earlier.begin() && start - *std::prev(above) < size);
-    if (is_reused || round == rounds) return;
-    earlier.insert(start);
-    t.progress(static_cast<double>(round) / rounds);
-    pointer = allocate(size);
+    free_now(t, pointer, how);
+
+    const auto earlier = start_by_end.upper_bound(start);
+    if (earlier != start_by_end.end() && earlier->second < start + size) return;
+    start_by_end[start + size] = start;
+    total += size;
+    t.progress(static_cast<double>(total) / static_cast<double>(supply + largest));
+    if (round % 32 == 0) size = std::min(2 * size, largest);
   }
 }
 

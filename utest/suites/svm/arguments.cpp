@@ -8,8 +8,6 @@
 namespace utest::svm {
 namespace {
 
-using Words = std::vector<cl_uint>;
-
 // Pointers as arguments
 
 constexpr std::size_t items = 24;

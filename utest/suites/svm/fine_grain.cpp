@@ -11,8 +11,6 @@
 namespace utest::svm {
 namespace {
 
-using Words = std::vector<cl_uint>;
-
 constexpr std::array fine_sharings{fine, atomics, system_wide};
 
 bool is_over(const cl::Event& event) {

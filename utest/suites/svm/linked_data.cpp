@@ -7,8 +7,6 @@
 namespace utest::svm {
 namespace {
 
-using Words = std::vector<cl_uint>;
-
 struct Node {
   Node* left = nullptr;
   Node* right = nullptr;

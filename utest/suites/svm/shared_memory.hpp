@@ -10,6 +10,8 @@
 
 namespace utest::svm {
 
+using Words = std::vector<cl_uint>;
+
 struct Sharing {
   const char* name;
   const char* need;  ///< Completes the sentence "needs …".

@@ -223,7 +223,7 @@ class SetImage : public SetArg {
   void choose_target() { choose_image(2, CL_MEM_WRITE_ONLY); }
   void choose_sampler() { choose_object(3, make_sampler(t.context(), CL_ADDRESS_CLAMP)); }
   void choose_image(cl_uint argument, cl_mem_flags flags) {
-    choose_object(argument, make_image(t.context(), flags, std::vector<cl_uint>(8, 5)));
+    choose_object(argument, make_image(t.context(), flags, Words(8, 5)));
   }
 
   void choose_image_array() {
@@ -315,6 +315,35 @@ const RegisterMistakes<SetImage> image_tests{
          .needs = {needs::opencl(3, 1)},
          .prepare = &SetImage::choose_sampler},
     }};
+
+class SetDepthImage : public SetArg {
+ public:
+  explicit SetDepthImage(Test& test) : SetArg(test) {
+    need(t, features::depth_images);
+    const cl::Kernel depth_kernel =
+        t.kernel(kernel_file, "declare_depth_image", "-DHAS_DEPTH_IMAGES");
+    use_kernel(depth_kernel);
+    first_ = make_depth_image(1);
+    set_arguments(depth_kernel, {first_}, 1);
+    choose_object(1, make_depth_image(2));
+  }
+
+ private:
+  cl::Image2D make_depth_image(std::size_t width) {
+    return {t.context(), CL_MEM_READ_ONLY, cl::ImageFormat(CL_DEPTH, CL_FLOAT), width, 1};
+  }
+
+  cl::Image2D first_;
+};
+
+const RegisterMistakes<SetDepthImage> depth_image_tests{
+    {.name = test_prefix, .function = "clSetKernelArg", .needs = {needs::images()}},
+    {{.name = "colour_image_for_depth",
+      .allowed = unsuitable_memory,
+      .rule = "The image for a depth image argument must have the channel order CL_DEPTH.",
+      .make = [](SetDepthImage& c) {
+        c.choose_object(c.index, make_image(c.t.context(), CL_MEM_READ_ONLY, Words(12)));
+      }}}};
 
 // Pipes and device queues
 

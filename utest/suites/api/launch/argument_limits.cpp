@@ -8,8 +8,6 @@
 namespace utest::launching {
 namespace {
 
-using Words = std::vector<cl_uint>;
-
 /// No handle or pointer is larger.
 constexpr std::size_t handle_size = 8;
 

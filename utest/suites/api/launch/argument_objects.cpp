@@ -11,8 +11,6 @@ constexpr const char* batch = "api.argument.objects";
 constexpr std::size_t items = 16;
 const Range all_items{.global = {items}, .local = {1}};
 
-using Words = std::vector<cl_uint>;
-
 cl::Kernel object_kernel(Test& t, const std::string& name) {
   return t.kernel("api/launch/argument_objects.cl", name);
 }
@@ -337,8 +335,16 @@ void images_and_samplers(Test& t, const std::string& afterwards) {
   set_arguments(kernel, {outs[1], two, border, x, one, edge, targets[1]});
   enqueue(t, kernel, single_item());
   backlog.start();
-  if (afterwards == "images_released") one = two = cl::Image2D();
-  if (afterwards == "samplers_released") edge = border = cl::Sampler();
+  // New objects would take the place of any that went too early.
+  if (afterwards == "images_released") {
+    one = two = cl::Image2D();
+    one = make_image(t.context(), CL_MEM_READ_ONLY, Words(4));
+    two = make_image(t.context(), CL_MEM_READ_WRITE, Words(4));
+  } else if (afterwards == "samplers_released") {
+    edge = border = cl::Sampler();
+    edge = make_sampler(t.context(), CL_ADDRESS_CLAMP);
+    border = make_sampler(t.context(), CL_ADDRESS_CLAMP);
+  }
 
   t.expect_equal(outs[0].read(), Words{11, 0, 21, 0}, {"the first launch's samples"});
   t.expect_equal(outs[1].read(), Words{0, 21, 0, 11}, {"the second launch's samples"});

@@ -9,7 +9,6 @@
 namespace utest::launching {
 namespace {
 
-using Words = std::vector<cl_uint>;
 using NativeFunction = void(CL_CALLBACK*)(void*);
 
 bool has_native_kernels(Test& t) {

@@ -37,13 +37,13 @@ Backlog::Backlog(Test& t) : gate_(t) {
     t.queue().enqueueFillBuffer(scratch_, cl_uint16{}, 0, size, &held);
 }
 
-cl::Image2D make_image(const cl::Context& context, cl_mem_flags flags, std::vector<cl_uint> row) {
+cl::Image2D make_image(const cl::Context& context, cl_mem_flags flags, Words row) {
   const cl::ImageFormat format(CL_RGBA, CL_UNSIGNED_INT32);
   return {context, flags | CL_MEM_COPY_HOST_PTR, format, row.size() / 4, 1, 0, row.data()};
 }
 
-std::vector<cl_uint> first_pixel(const cl::CommandQueue& queue, const cl::Image2D& image) {
-  std::vector<cl_uint> pixel(4);
+Words first_pixel(const cl::CommandQueue& queue, const cl::Image2D& image) {
+  Words pixel(4);
   queue.enqueueReadImage(image, CL_TRUE, {0, 0, 0}, {1, 1, 1}, 0, 0, pixel.data());
   return pixel;
 }

@@ -11,6 +11,8 @@
 
 namespace utest::launching {
 
+using Words = std::vector<cl_uint>;
+
 /// Throws Skip unless the arguments of a kernel may take that many bytes.
 void require_parameter_size(Test& t, std::size_t bytes);
 
@@ -36,8 +38,8 @@ class Backlog {
 };
 
 /// In a format that every device with images has: a pixel is four cl_uint.
-cl::Image2D make_image(const cl::Context& context, cl_mem_flags flags, std::vector<cl_uint> row);
-std::vector<cl_uint> first_pixel(const cl::CommandQueue& queue, const cl::Image2D& image);
+cl::Image2D make_image(const cl::Context& context, cl_mem_flags flags, Words row);
+Words first_pixel(const cl::CommandQueue& queue, const cl::Image2D& image);
 cl::Sampler make_sampler(const cl::Context& context, cl_addressing_mode addressing,
                          cl_bool is_normalized = CL_FALSE);
 

@@ -13,8 +13,6 @@ namespace {
 constexpr const char* batch = "api.threads";
 constexpr const char* kernel_file = "api/launch/host_threads.cl";
 
-using Words = std::vector<cl_uint>;
-
 cl_uint round_count(Test& t) {
   return t.by_level(5, 250, 5000);
 }
