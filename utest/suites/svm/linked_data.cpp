@@ -7,8 +7,6 @@
 namespace utest::svm {
 namespace {
 
-using Words = std::vector<cl_uint>;
-
 struct Node {
   Node* left = nullptr;
   Node* right = nullptr;
@@ -58,10 +56,6 @@ class NodePool {
 };
 
 using Addresses = std::vector<std::uintptr_t>;
-
-std::uintptr_t address_of(const Node* node) {
-  return reinterpret_cast<std::uintptr_t>(node);
-}
 
 /// Links new lists, has the kernel that `prepare` returns reverse them, and checks every node.
 void reverse_lists(Test& t, const Sharing& sharing, const cl::Kernel& kernel,
