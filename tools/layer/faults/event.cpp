@@ -114,7 +114,7 @@ const RegisterFaults narrow{
                                           rest...);
        };
      }},
-    {"user_event_failure_becomes_success", "event.terminated.read_buffer",
+    {"user_event_failure_becomes_success", "event.terminated.buffers",
      [](cl_icd_dispatch& table) {
        table.clSetUserEventStatus = [](cl_event event, cl_int status) {
          return driver.clSetUserEventStatus(event, std::max(status, CL_COMPLETE));

@@ -40,7 +40,7 @@ void expect_calls(Test& t, const CallbackLog& log, cl_event event, std::vector<i
     called.push_back(entry.label);
     t.expect(entry.object == event, "a callback gets its event");
     // OpenCL 1.2 can be read as passing the status that the event has reached by then.
-    const bool may_be_later = t.capabilities().version < Version{2, 0};
+    const bool may_be_later = version_of(t) < Version{2, 0};
     if (may_be_later && CL_COMPLETE <= entry.status && entry.status < entry.label) continue;
     t.expect_equal(entry.status, entry.label, {"the status that a callback gets"});
   }
@@ -72,8 +72,7 @@ const Register commands{{.name = "event.callback.command",
                         all_commands(),
                         for_command};
 
-/// The event under test is a held command's, or else the user event itself.
-void for_state(Test& t, cl_int state, bool of_command, bool is_late) {
+void for_state_of_command(Test& t, cl_int state, bool is_late) {
   const Parcel parcel(t);
   const CallbackLog log;
   cl_event handle = nullptr;
@@ -81,8 +80,7 @@ void for_state(Test& t, cl_int state, bool of_command, bool is_late) {
     const cl::CommandQueue queue = t.device().make_queue(0);
     const Drain drain({queue()});
     Gate gate(t.context());
-    cl::Event event = gate.event();
-    if (of_command) event = parcel.write(queue, {gate.event()});
+    const cl::Event event = parcel.write(queue, {gate.event()});
     handle = event();
     if (!is_late) listen(event, state, log);
     queue.flush();
@@ -95,23 +93,37 @@ void for_state(Test& t, cl_int state, bool of_command, bool is_late) {
   expect_calls(t, log, handle, {state});
 }
 
-void on_command(Test& t, const State& state) {
-  t.subcase("registered", "before", [&] { for_state(t, state.status, true, false); });
-  t.subcase("registered", "after", [&] { for_state(t, state.status, true, true); });
+void for_state_of_user_event(Test& t, cl_int state, bool is_late) {
+  const CallbackLog log;
+  cl_event handle = nullptr;
+  const auto set_and_release = [&](Device& device) {
+    Gate gate(device.context());
+    handle = gate.event()();
+    if (!is_late) {
+      listen(gate.event(), state, log);
+      expect_none_past_submitted(t, log);
+    }
+    gate.open();
+    if (is_late) listen(gate.event(), state, log);
+  };
+  if (expect_callback_from(t, set_and_release, log)) expect_calls(t, log, handle, {state});
 }
 
-void on_user_event(Test& t, const State& state) {
-  t.subcase("registered", "before", [&] { for_state(t, state.status, false, false); });
-  t.subcase("registered", "after", [&] { for_state(t, state.status, false, true); });
+template <void (*check)(Test&, cl_int state, bool is_late)>
+void early_and_late(Test& t, const State& state) {
+  t.subcase("registered", "before", [&] { check(t, state.status, false); });
+  t.subcase("registered", "after", [&] { check(t, state.status, true); });
 }
 
 constexpr const char* state_rule =
     "A callback is called once with the state that it was registered for, whether the event "
     "reaches that state before or after the registration.";
-const Register command_states{
-    {.name = "event.callback.state", .rule = state_rule}, states, on_command};
-const Register user_states{
-    {.name = "event.callback.user_event", .rule = state_rule}, states, on_user_event};
+const Register command_states{{.name = "event.callback.state", .rule = state_rule},
+                              states,
+                              early_and_late<for_state_of_command>};
+const Register user_states{{.name = "event.callback.user_event", .rule = state_rule},
+                           states,
+                           early_and_late<for_state_of_user_event>};
 
 void many_per_event(Test& t) {
   constexpr int count = 70;

@@ -37,11 +37,6 @@ const std::vector<CommandKind>& all_commands();
 const CommandKind& command_named(std::string_view name);
 std::vector<CommandKind> blocking_commands();
 
-/// Older texts let a blocking write return as soon as it has copied the host's bytes.
-inline bool may_return_before_completion(const CommandKind& kind, const Capabilities& device) {
-  return kind.source == Place::host && device.version < Version{3, 0};
-}
-
 /// The arguments that all commands share.
 struct Submission {
   cl_command_queue queue = nullptr;

@@ -25,8 +25,7 @@ struct CreateUserEvent : Call {
   Answer make() override {
     cl_int status = status_not_written;
     cl_event event = clCreateUserEvent(context, &status);
-    if (status == CL_SUCCESS && event != nullptr) clReleaseEvent(event);
-    return {status, event != nullptr};
+    return answer_of<cl::Event>(event, status);
   }
   cl_context context = t.context()();
 };
@@ -299,7 +298,6 @@ struct QueueCall : Call {
   using Call::Call;
 
   void use_device_queue() {
-    if (!has_device_enqueue(t.device())) throw Skip("needs device-side enqueue");
     const cl_queue_properties properties[] = {
         CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     cl_int status = status_not_written;
@@ -324,7 +322,7 @@ std::vector<Mistake<SomeCall>> queue_mistakes(std::vector<Mistake<SomeCall>> row
                                .allowed = {CL_INVALID_COMMAND_QUEUE},
                                .rule = rule,
                                .make = [](SomeCall& c) { c.use_device_queue(); },
-                               .needs = {needs::opencl(2, 0)}},
+                               .prepare = [](SomeCall& c) { need(c.t, features::device_queues); }},
                           });
   return rows;
 }
@@ -348,8 +346,7 @@ struct Marker : QueueCall {
   Answer make() override {
     cl_event event = nullptr;
     const cl_int status = clEnqueueMarker(queue, wants_event ? &event : nullptr);
-    if (status == CL_SUCCESS && event != nullptr) clReleaseEvent(event);
-    return {status, event != nullptr};
+    return answer_of<cl::Event>(event, status);
   }
   bool wants_event = true;
 };

@@ -283,7 +283,7 @@ bool run_graph(Test& t, const Layout& layout) {
 }
 
 void run_graphs(Test& t, const Layout& layout) {
-  const int count = t.level() == Level::minimal ? 2 : t.level() == Level::quick ? 30 : 1000;
+  const int count = t.by_level(2, 30, 1000);
   bool is_right = true;
   for (int i = 0; i < count && is_right; ++i) {
     t.subcase("graph", i, [&] { is_right = run_graph(t, layout); });

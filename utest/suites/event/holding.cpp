@@ -7,6 +7,13 @@ constexpr std::size_t parcel_size = 64;
 constexpr std::uint8_t not_written = poison_patterns[0];
 constexpr std::uint8_t not_read = poison_patterns[1];
 
+/// Gives up after a few seconds.
+void poll_until(Test& t, const std::function<bool()>& has_happened) {
+  const auto limit = std::chrono::steady_clock::now() + t.deadline(std::chrono::seconds(3));
+  while (!has_happened() && std::chrono::steady_clock::now() < limit)
+    pause_briefly();
+}
+
 }  // namespace
 
 const std::vector<QueueOrder>& queue_orders() {
@@ -42,12 +49,12 @@ void Drain::tempt() const {
 }
 
 void pause_briefly() {
-  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  std::this_thread::sleep_for(std::chrono::microseconds(500));
 }
 
 LateOpener::LateOpener(Gate& gate, cl_int status)
     : thread_([this, &gate, status] {
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
         has_begun_ = true;
         try {
           gate.open(status);
@@ -93,14 +100,6 @@ std::vector<Parcel> make_parcels(Test& t, std::size_t count) {
   return parcels;
 }
 
-bool has_device_enqueue(const Device& device) {
-  cl_uint queues = 0;
-  check_call(
-      clGetDeviceInfo(device.id(), CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof queues, &queues, nullptr),
-      "clGetDeviceInfo");
-  return queues > 0;
-}
-
 cl::Buffer buffer_with(Device& device, Bytes content) {
   return {device.context(), CL_MEM_COPY_HOST_PTR, content.size(), content.data()};
 }
@@ -125,10 +124,25 @@ cl_int status_of(const cl::Event& event) {
 }
 
 cl_int poll_until_ended(Test& t, const cl::Event& event) {
-  const auto limit = std::chrono::steady_clock::now() + t.deadline(std::chrono::seconds(3));
-  while (status_of(event) > CL_COMPLETE && std::chrono::steady_clock::now() < limit)
-    pause_briefly();
+  poll_until(t, [&] { return status_of(event) <= CL_COMPLETE; });
   return status_of(event);
+}
+
+bool expect_callback_from(Test& t, const std::function<void(Device&)>& body, const CallbackLog& log,
+                          Location where) {
+  const CallbackLog deletion;
+  {
+    Device device = t.device().in_new_context();
+    if (version_of(t) >= Version{3, 0}) {
+      check_call(clSetContextDestructorCallback(device.context()(), CallbackLog::on_object,
+                                                deletion.user_data()),
+                 "clSetContextDestructorCallback");
+    }
+    body(device);
+  }
+  poll_until(t, [&] { return !log.entries().empty() || !deletion.entries().empty(); });
+  pause_briefly();  // For a second call.
+  return t.expect_equal(log.entries().size(), 1, {"the number of callbacks"}, where);
 }
 
 bool expect_held(Test& t, const cl::Event& event, const std::string& what, Location where) {

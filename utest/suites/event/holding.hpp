@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "utest/features.hpp"
 #include "utest/host_bytes.hpp"
 #include "utest/waiting.hpp"
 
@@ -79,9 +80,6 @@ class Parcel {
 
 std::vector<Parcel> make_parcels(Test& t, std::size_t count);
 
-/// For a device of OpenCL 2.0 or later.
-bool has_device_enqueue(const Device& device);
-
 /// A buffer that starts with `content`.
 cl::Buffer buffer_with(Device& device, Bytes content);
 cl::Event finished_user_event(const cl::Context& context);
@@ -90,6 +88,11 @@ std::vector<cl_event> handles_of(const std::vector<cl::Event>& events);
 cl_int status_of(const cl::Event& event);
 /// Asks until the event has ended, for a few seconds at most, and returns the last answer.
 cl_int poll_until_ended(Test& t, const cl::Event& event);
+
+/// Runs `body` in a context of its own, releases that, and expects one callback in `log`. It is due
+/// before its event is deleted, so the wait for a lost one ends when the context has gone.
+bool expect_callback_from(Test& t, const std::function<void(Device&)>& body, const CallbackLog& log,
+                          Location where = Location::here());
 
 /// The command that `what` names has not started.
 bool expect_held(Test& t, const cl::Event& event, const std::string& what,

@@ -125,7 +125,8 @@ void blocks_until_complete(Test& t, const CommandKind& kind, const cl::CommandQu
                                      .list = &producer(),
                                      .event = wants_event ? &event() : nullptr}),
                kind.function);
-    if (may_return_before_completion(kind, t.capabilities())) queue.finish();
+    // Older texts let a blocking write return as soon as it has copied the host's bytes.
+    if (kind.source == Place::host && version_of(t) < Version{3, 0}) queue.finish();
     if (!opener.expect_blocked(t, kind.function)) return;
     if (wants_event) expect_complete(t, event, "a blocking command whose call has returned");
   }

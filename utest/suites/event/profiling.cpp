@@ -75,7 +75,7 @@ const Register commands{{.name = "event.profile",
                         profile_command};
 
 void complete_is_end(Test& t) {
-  if (has_device_enqueue(t.device())) throw Skip("needs a device without device-side enqueue");
+  need_absent(t, features::device_queues);
   const cl::CommandQueue queue = t.device().make_queue(CL_QUEUE_PROFILING_ENABLE);
   for (const char* name : {"copy_buffer", "kernel", "marker"}) {
     t.subcase("command", name, [&] {
@@ -170,8 +170,8 @@ const Register across_queues{
 void counts_nanoseconds(Test& t) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::nanoseconds hold = std::chrono::milliseconds(40);
-  const auto tick = static_cast<std::int64_t>(
-      cl::Device(t.device().id(), true).getInfo<CL_DEVICE_PROFILING_TIMER_RESOLUTION>());
+  const auto tick =
+      static_cast<std::int64_t>(device_value<std::size_t>(t, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
   const cl::CommandQueue queue = t.device().make_queue(CL_QUEUE_PROFILING_ENABLE);
   const Parcel parcel(t);
   const Drain drain({queue()});

@@ -2,6 +2,7 @@
 //
 // Once a command is terminated, its context behaves as the implementation defines. So each case has
 // a context of its own, and asks no more of it than what the specification says of the termination.
+// That leaves open what a blocking call returns if it is terminated while it waits.
 #include "utest/suites/event/commands.hpp"
 
 namespace utest::event {
@@ -15,10 +16,48 @@ Device doomed_context(Test& t) {
   return t.device().in_new_context();
 }
 
+/// Throws Skip if the context has become unavailable, as it may.
+cl_int final_status(Test& t, const cl::Event& event) {
+  try {
+    return poll_until_ended(t, event);
+  } catch (const cl::Error&) {
+    throw Skip("needs a context that answers queries after a termination");
+  }
+}
+
 bool expect_terminated(Test& t, const cl::Event& event, Location where = Location::here()) {
-  const cl_int status = poll_until_ended(t, event);
+  const cl_int status = final_status(t, event);
   return t.expect(status < 0, "the command's status is negative", {{"status", Value::of(status)}},
                   where);
+}
+
+/// Related commands share a test, since each test here costs the start of a new process.
+struct Family {
+  std::string name;
+  std::vector<CommandKind> commands{};
+};
+
+std::vector<Family> families_of(const std::vector<CommandKind>& commands) {
+  Family buffers{"buffers"};
+  Family images{"images"};
+  Family kernels{"kernels"};
+  for (const CommandKind& kind : commands) {
+    const bool uses_image = kind.source == Place::image || kind.target == Place::image;
+    Family& without_code = uses_image ? images : buffers;
+    (kind.code == Code::none ? without_code : kernels).commands.push_back(kind);
+  }
+  if (kernels.commands.empty()) return {buffers, images};
+  return {buffers, images, kernels};
+}
+
+template <void (*check)(Test&, const CommandKind&)>
+void for_each_command(Test& t, const Family& family) {
+  for (const CommandKind& kind : family.commands) {
+    t.subcase("command", kind.name, [&] {
+      require(t.capabilities(), kind.needs);
+      check(t, kind);
+    });
+  }
 }
 
 void terminates(Test& t, const CommandKind& kind) {
@@ -37,8 +76,8 @@ void terminates(Test& t, const CommandKind& kind) {
 const Register commands{
     {.name = "event.terminated",
      .rule = "A negative status of a user event terminates the commands that wait for it."},
-    all_commands(),
-    terminates};
+    families_of(all_commands()),
+    for_each_command<terminates>};
 
 void fails_at_any_position(Test& t) {
   for (const std::size_t position : {0, 1, 2}) {
@@ -91,14 +130,15 @@ const Register waiters{
 void failed_before_enqueue(Test& t) {
   Device device = doomed_context(t);
   Transfer transfer(t, command_named("read_buffer"), device);
+  cl_command_queue queue = device.queue()();
   Gate gate(device.context());
   gate.open(failure);
   cl::Event event;
-  const cl_int status = transfer.try_enqueue(
-      {.queue = device.queue()(), .count = 1, .list = gate.list(), .event = &event()});
+  const cl_int status =
+      transfer.try_enqueue({.queue = queue, .count = 1, .list = gate.list(), .event = &event()});
   // The specification leaves open whether such a command is refused, terminated or held for ever.
   if (status == CL_SUCCESS) {
-    clFlush(device.queue()());
+    clFlush(queue);
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     const cl_int state = status_of(event);
     t.expect(state != CL_RUNNING && state != CL_COMPLETE, "the command does not run",
@@ -114,39 +154,26 @@ const Register before_enqueue{
      .rule = "A command runs only if all events of its wait list have completed successfully."},
     failed_before_enqueue};
 
-void block_on_failure(Test& t, const CommandKind& kind, bool fails_meanwhile) {
+void block_on_failure(Test& t, const CommandKind& kind) {
   Device device = doomed_context(t);
   Transfer transfer(t, kind, device);
   cl_command_queue queue = device.queue()();
-  Gate gate(device.context());
   const cl::Event finished = finished_user_event(device.context());
+  Gate gate(device.context());
+  gate.open(failure);
   const cl_event list[] = {finished(), gate.event()()};
-  std::optional<LateOpener> opener;
-  if (fails_meanwhile) {
-    opener.emplace(gate, failure);
-  } else {
-    gate.open(failure);
-  }
   const cl_int status =
       transfer.try_enqueue({.queue = queue, .blocking = CL_TRUE, .count = 2, .list = list});
-  std::vector<cl_int> allowed{failed_wait};
-  if (fails_meanwhile && may_return_before_completion(kind, t.capabilities()))
-    allowed.push_back(CL_SUCCESS);
-  t.expect_status(status, allowed, kind.function);
+  t.expect_status(status, {failed_wait}, kind.function);
   transfer.expect_host_untouched(t);
 }
 
-constexpr const char* blocking_rule =
-    "A blocking call gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST if an event of its wait "
-    "list has a negative status.";
-const Register blocking_after{
-    {.name = "event.failure.before_blocking", .rule = blocking_rule},
-    blocking_commands(),
-    [](Test& t, const CommandKind& kind) { block_on_failure(t, kind, false); }};
-const Register blocking_during{
-    {.name = "event.failure.while_blocking", .rule = blocking_rule},
-    blocking_commands(),
-    [](Test& t, const CommandKind& kind) { block_on_failure(t, kind, true); }};
+const Register blocking{
+    {.name = "event.failure.before_blocking",
+     .rule = "A blocking call gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST if an event of "
+             "its wait list has a negative status."},
+    families_of(blocking_commands()),
+    for_each_command<block_on_failure>};
 
 void wait_reports_failure(Test& t) {
   for (const std::size_t position : {0, 1, 2}) {
@@ -184,9 +211,9 @@ constexpr Listener listeners[] = {
 
 void callback_reports_failure(Test& t, const Listener& listener) {
   const CallbackLog log;
-  Device device = doomed_context(t);
-  const Parcel parcel(t, device);
-  {
+  t.retire_worker();
+  const auto fail_and_release = [&](Device& device) {
+    const Parcel parcel(t, device);
     Gate gate(device.context());
     cl::Event event = gate.event();
     if (listener.on_command) event = parcel.write(device.queue(), {gate.event()});
@@ -195,8 +222,9 @@ void callback_reports_failure(Test& t, const Listener& listener) {
     check_call(clSetEventCallback(event(), CL_COMPLETE, CallbackLog::on_event, log.user_data()),
                "clSetEventCallback");
     if (!listener.is_late) gate.open(failure);
-  }
-  if (!log.expect_count(t, 1)) return;
+    final_status(t, event);
+  };
+  if (!expect_callback_from(t, fail_and_release, log)) return;
   const cl_int status = log.entries().front().status;
   t.expect(status < 0, "the callback gets a negative status", {{"status", Value::of(status)}});
 }

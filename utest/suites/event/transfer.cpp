@@ -1,6 +1,7 @@
 // Makes the operands of a command from the table, and checks what it did to them.
 #include <algorithm>
 
+#include "utest/query.hpp"
 #include "utest/suites/event/commands.hpp"
 
 namespace utest::event {
@@ -22,9 +23,9 @@ cl::Memory make_memory(Device& device, Place place, Bytes content) {
   return cl::Image2D(device.context(), CL_MEM_COPY_HOST_PTR, format, side, side, 0, content.data());
 }
 
-void require_native_kernels(const Device& device) {
-  const auto kinds = cl::Device(device.id(), true).getInfo<CL_DEVICE_EXECUTION_CAPABILITIES>();
-  if ((kinds & CL_EXEC_NATIVE_KERNEL) == 0) throw Skip("needs native kernels");
+void need_native_kernels(Test& t) {
+  const auto kinds = device_value<cl_bitfield>(t, CL_DEVICE_EXECUTION_CAPABILITIES);
+  need((kinds & CL_EXEC_NATIVE_KERNEL) != 0, "native kernels");
 }
 
 std::uint8_t* mapped_row(const Operands& operands, std::size_t row) {
@@ -39,7 +40,7 @@ Transfer::Transfer(Test& t, const CommandKind& kind, Device& device)
       expected_(t.random().integers<std::uint8_t>(size)),
       produced_(t.random().integers<std::uint8_t>(size)),
       spare_(t, device) {
-  if (kind.code == Code::native_kernel) require_native_kernels(device);
+  if (kind.code == Code::native_kernel) need_native_kernels(t);
   if (kind.source == Place::pattern) {
     for (std::size_t i = 4; i < size; ++i)
       expected_[i] = expected_[i % 4];

@@ -32,7 +32,7 @@ struct Family {
   std::vector<Parameter> parameters;
   std::string prelude{};
   std::vector<Requirement> needs{};
-  std::string feature{};  ///< Of OpenCL C 2.0, if it takes one.
+  const Feature* feature = nullptr;  ///< Of OpenCL C 2.0, if it takes one.
 };
 
 Parameter image(const std::string& qualifier, const std::string& type, cl_uint access) {
@@ -114,11 +114,11 @@ const std::vector<Family> families{
     {.name = "read_write_image",
      .parameters = {image("read_write", "image2d_t", CL_KERNEL_ARG_ACCESS_READ_WRITE)},
      .needs = {needs::images()},
-     .feature = "__opencl_c_read_write_images"},
+     .feature = &features::read_write_images},
     {.name = "pipes",
      .parameters = {pipe_of("read_only", "int", CL_KERNEL_ARG_ACCESS_READ_ONLY),
                     pipe_of("write_only", "float4", CL_KERNEL_ARG_ACCESS_WRITE_ONLY)},
-     .feature = "__opencl_c_pipes"},
+     .feature = &features::pipes},
 };
 
 std::string name_of_parameter(std::size_t index) {
@@ -184,7 +184,7 @@ const Register family_tests{
     families,
     [](Test& t, const Family& family) {
       std::string options = "-cl-kernel-arg-info";
-      if (!family.feature.empty()) options += " " + option_for_feature(t, family.feature);
+      if (family.feature != nullptr) options += " " + option_for_feature(t, *family.feature);
       check_family(t, built(t, source_of(family), options), family);
     }};
 

@@ -155,7 +155,7 @@ struct CreateWithBinary : Call {
   Answer make() override {
     cl_int status = status_not_written;
     cl_program program = create(&status);
-    return answer_of(program, status);
+    return answer_of<cl::Program>(program, status);
   }
 
   Bytes binary = binary_of(shared_executable(t));

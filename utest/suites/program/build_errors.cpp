@@ -181,7 +181,7 @@ struct Link : Translation {
     cl_int status = status_not_written;
     cl_program program = clLinkProgram(context, device_count, devices, options, input_count, inputs,
                                        nullptr, user_data, &status);
-    return answer_of(program, status);
+    return answer_of<cl::Program>(program, status);
   }
 
   void add_input(const cl::Program& program) {

@@ -12,8 +12,9 @@ namespace utest::programs {
 namespace {
 
 std::vector<std::string> listed_kernels(Test& t) {
-  std::vector<std::string> names = split(device_text(t.device(), CL_DEVICE_BUILT_IN_KERNELS), ";");
-  if (names.empty()) throw Skip("needs built-in kernels");
+  std::vector<std::string> names =
+      split(device_text(t.device().id(), CL_DEVICE_BUILT_IN_KERNELS), ";");
+  need(!names.empty(), "built-in kernels");
   return names;
 }
 
@@ -49,6 +50,8 @@ void kernels(Test& t) {
   const cl::Program program = program_of(t, names);
   t.subcase("query", "kernel_names", [&] {
     const Query query = UTEST_QUERY(clGetProgramInfo, program(), CL_PROGRAM_KERNEL_NAMES);
+    // The names are promised only after a build, which such a program never has.
+    if (query.ask(0, nullptr, nullptr) == CL_INVALID_PROGRAM_EXECUTABLE) return;
     expect_names(t, split(query_text(t, query), ";"), names, "CL_PROGRAM_KERNEL_NAMES");
   });
   t.subcase("query", "kernel", [&] {
@@ -80,7 +83,8 @@ void unknown_name(Test& t) {
   cl_program program =
       clCreateProgramWithBuiltInKernels(t.context()(), 1, &device, "utest_absent", &status);
   t.expect_status(status, {CL_INVALID_VALUE}, "clCreateProgramWithBuiltInKernels");
-  t.expect(!answer_of(program, status).has_result, "a call that fails gives no program");
+  t.expect(!answer_of<cl::Program>(program, status).has_result,
+           "a call that fails gives no program");
 }
 
 const Register unknown_name_test{
@@ -95,7 +99,7 @@ struct CreateWithBuiltIns : Call {
     cl_int status = status_not_written;
     cl_program program = clCreateProgramWithBuiltInKernels(
         context, count, devices, has_names ? names.c_str() : nullptr, &status);
-    return answer_of(program, status);
+    return answer_of<cl::Program>(program, status);
   }
 
   cl_context context = t.context()();

@@ -95,12 +95,6 @@ void flushing_ends(Test& t) {
   t.subcase("kernel", "next", [&] { compute_with(t, no_permission); });
 }
 
-Requirement float_flag(std::string name, std::uint64_t flag, bool is_set = true) {
-  return {std::move(name), [=](const Capabilities& device) {
-            return ((device.float_config & flag) != 0) == is_set;
-          }};
-}
-
 const Register flushing_ends_test{
     {.name = "program.option.flushing_ends_with_its_kernel",
      .rule = "-cl-denorms-are-zero applies to its own program, not to one that runs after it.",
@@ -112,7 +106,7 @@ constexpr const char* rounding_option = "-cl-fp32-correctly-rounded-divide-sqrt"
 
 void correctly_rounded(Test& t) {
   t.require_online_compiler();
-  const std::size_t count = t.level() == Level::minimal ? 64 : 8192;
+  const std::size_t count = t.by_level<std::size_t>(64, 8192, 1 << 20);
   std::vector<float> operands;
   for (const cl_uint bits : t.random().integers<cl_uint>(2 * count)) {
     constexpr cl_uint half = 0x3F00'0000;  // With 24 random bits, the operands lie in [0.5, 2).
@@ -184,12 +178,8 @@ cl_int launch_with_remainder(Test& t, const cl::Program& program) {
 }
 
 void uniform_groups(Test& t) {
-  const bool is_optional = t.capabilities().version >= Version{3, 0};
-  if (is_optional && !device_value<cl_bool>(t.device(), CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)) {
-    throw Skip("needs non-uniform work-groups");
-  }
   const std::string text = "kernel void nothing(void) {}\n";
-  const std::string language = language_option(is_optional ? Version{3, 0} : Version{2, 0});
+  const std::string language = option_for_feature(t, features::non_uniform_groups);
   const std::string uniform = language + " -cl-uniform-work-group-size";
   const auto expect_launch = [&](const char* how, cl_int expected, auto make_program) {
     t.subcase("program", how, [&] {

@@ -22,10 +22,11 @@ spirv::Target target_of(Test& t, Version version = {1, 0}) {
   t.require(needs::opencl(2, 1));
   t.require_online_compiler();
   const std::string name = fmt::format("SPIR-V_{}.{}", version.major, version.minor);
-  if (std::ranges::count(split(device_text(t.device(), CL_DEVICE_IL_VERSION), " "), name) == 0) {
+  if (std::ranges::count(split(device_text(t.device().id(), CL_DEVICE_IL_VERSION), " "), name) ==
+      0) {
     throw Skip(fmt::format("needs SPIR-V {}.{}", version.major, version.minor));
   }
-  return {version, device_value<cl_uint>(t.device(), CL_DEVICE_ADDRESS_BITS)};
+  return {version, device_value<cl_uint>(t, CL_DEVICE_ADDRESS_BITS)};
 }
 
 /// Reports 41 and 42.
@@ -238,7 +239,7 @@ struct CreateWithIl : Call {
   Answer make() override {
     cl_int status = status_not_written;
     cl_program program = clCreateProgramWithIL(context, il, length, &status);
-    return answer_of(program, status);
+    return answer_of<cl::Program>(program, status);
   }
 
   Words words = plain_module(target_of(t));

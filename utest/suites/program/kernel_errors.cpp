@@ -68,7 +68,7 @@ struct CreateKernel : ProgramCall {
   Answer make() override {
     cl_int status = status_not_written;
     cl_kernel kernel = clCreateKernel(program, name, &status);
-    return answer_of(kernel, status);
+    return answer_of<cl::Kernel>(kernel, status);
   }
 
   const char* name = "mark";
@@ -99,7 +99,7 @@ struct CreateKernels : ProgramCall {
     const cl_int status = clCreateKernelsInProgram(program, room, kernels.data(), nullptr);
     if (status != CL_SUCCESS) return {status};
     for (cl_kernel kernel : kernels)
-      answer_of(kernel, status);
+      answer_of<cl::Kernel>(kernel, status);
     return {status, true};
   }
 
@@ -159,7 +159,7 @@ Mistake<SomeCall> unknown_name() {
   return {.name = "unknown_parameter",
           .allowed = {CL_INVALID_VALUE},
           .rule = "The parameter must be one that the function knows.",
-          .make = [](SomeCall& c) { c.name = unknown_parameter; }};
+          .make = [](SomeCall& c) { c.name = unassigned_name; }};
 }
 
 struct Clone : KernelCall {
@@ -168,7 +168,7 @@ struct Clone : KernelCall {
   Answer make() override {
     cl_int status = status_not_written;
     cl_kernel clone = clCloneKernel(kernel, &status);
-    return answer_of(clone, status);
+    return answer_of<cl::Kernel>(clone, status);
   }
 };
 

@@ -124,18 +124,21 @@ const Register outlives_program_test{
      .rule = "A released program lives on for as long as one of its kernels does."},
     outlives_program};
 
+// No kernel may be released while a user event holds a command, so a backlog keeps it in use.
 void released_while_queued(Test& t) {
+  constexpr int backlog = 200;
   Buffer<cl_int> out = t.in_out(std::vector<cl_int>{0});
-  Gate gate(t);
   cl::Event launched;
   {
     const cl::Program program = t.device().build_anew(load_source("program/report_value.cl"));
     const cl::Kernel kernel(program, "report");
     set_arguments(kernel, {out});
+    Gate gate(t.context());
     const std::vector<cl::Event> awaited{gate.event()};
-    t.queue().enqueueNDRangeKernel(kernel, {}, {1}, {1}, &awaited, &launched);
+    for (int i = 0; i < backlog; ++i)
+      t.queue().enqueueNDRangeKernel(kernel, {}, {1}, {1}, i == 0 ? &awaited : nullptr, &launched);
+    gate.open();
   }
-  gate.open();
   wait_for({launched});
   t.expect_equal(out.read()[0], default_value, {"the kernel's result"});
 }
@@ -239,9 +242,7 @@ const Register clone_identity_test{
     clone_identity};
 
 void clone_svm_pointer(Test& t) {
-  if (device_value<cl_device_svm_capabilities>(t.device(), CL_DEVICE_SVM_CAPABILITIES) == 0) {
-    throw Skip("needs shared virtual memory");
-  }
+  need(t, features::svm);
   const auto free_svm = [&](cl_int* pointer) {
     clFinish(t.queue()());
     clSVMFree(t.context()(), pointer);

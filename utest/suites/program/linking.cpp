@@ -214,10 +214,7 @@ void library_keeps_its_arithmetic(Test& t) {
 const Register library_keeps_its_arithmetic_test{
     {.name = "program.link.option.spares_libraries",
      .rule = "Link options apply to a library only if it was made with -enable-link-options.",
-     .needs = {{"NaNs",
-                [](const Capabilities& device) {
-                  return (device.float_config & CL_FP_INF_NAN) != 0;
-                }}}},
+     .needs = {float_flag("NaNs", CL_FP_INF_NAN)}},
     library_keeps_its_arithmetic};
 
 }  // namespace

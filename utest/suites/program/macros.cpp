@@ -93,7 +93,7 @@ cl_int number_of(Version version) {
 /// What the compiler defines under one version of the language. One program serves every test.
 class Macros {
  public:
-  Macros(Test& t, const Language& language) : t_(t), version_(version_of(t, language)) {
+  Macros(Test& t, const Language& language) : t_(t), version_(listed_version(t, language)) {
     t.require_online_compiler();
     std::map<std::string, std::string> expressions;
     for (const char* name :
@@ -134,7 +134,7 @@ class Macros {
   }
 
  private:
-  static Version version_of(Test& t, const Language& language) {
+  static Version listed_version(Test& t, const Language& language) {
     const std::set<Version>& listed = t.capabilities().c_versions;
     const Version version = language.version.value_or(Version{1, listed.contains({1, 2}) ? 2 : 1});
     if (listed.contains(version)) return version;
@@ -176,7 +176,7 @@ const Register predefined_tests{
     languages,
     predefined};
 
-void features(Test& t, const Language& language) {
+void feature_macros(Test& t, const Language& language) {
   const Macros macros(t, language);
   for (const std::string& feature : standard_features)
     macros.expect_flag(feature, t.capabilities().c_features.contains(feature));
@@ -187,7 +187,7 @@ const Register feature_tests{
      .rule = "A feature's macro is 1 if CL_DEVICE_OPENCL_C_FEATURES lists it, and else undefined.",
      .batch = "program.macros"},
     languages_with_features,
-    features};
+    feature_macros};
 
 void extensions(Test& t, const Language& language) {
   const Macros macros(t, language);

@@ -76,7 +76,7 @@ const Register pieces_tests{
     in_pieces};
 
 void long_source(Test& t) {
-  const std::size_t lines = t.level() == Level::minimal ? 100 : 70'000;
+  const std::size_t lines = t.by_level<std::size_t>(100, 70'000, 300'000);
   std::string text;
   for (std::size_t i = 0; i < lines; ++i)
     text += "// One of many lines.\n";
@@ -127,7 +127,7 @@ struct CreateWithSource : Call {
   Answer make() override {
     cl_int status = status_not_written;
     cl_program program = clCreateProgramWithSource(context, count, strings, lengths, &status);
-    return answer_of(program, status);
+    return answer_of<cl::Program>(program, status);
   }
 
   std::array<const char*, 3> pieces{"kernel ", "void nothing", "(void) {}\n"};

@@ -68,9 +68,8 @@ cl::Program failed_link(Test& t) {
   cl_int status = status_not_written;
   cl::Program program(
       clLinkProgram(t.context()(), 0, nullptr, "", 1, &caller(), nullptr, nullptr, &status));
-  if (status != CL_LINK_PROGRAM_FAILURE || program() == nullptr) {
-    throw Skip("needs a failed link that returns a program");
-  }
+  need(status == CL_LINK_PROGRAM_FAILURE && program() != nullptr,
+       "a failed link that returns a program");
   return program;
 }
 
@@ -287,7 +286,7 @@ const Register constructors_test{
     constructors};
 
 void global_variables(Test& t) {
-  const std::string options = option_for_feature(t, "__opencl_c_program_scope_global_variables");
+  const std::string options = option_for_feature(t, features::global_variables);
   const cl::Program program = built(t, R"(
     global int first[100];
     kernel void exchange(global int *data) {

@@ -136,34 +136,15 @@ void expect_names(Test& t, std::vector<std::string> actual, std::vector<std::str
                 fmt::format("{}", fmt::join(expected, ";")), subject, where);
 }
 
-Answer answer_of(cl_program program, cl_int status) {
-  if (status == CL_SUCCESS && program != nullptr) clReleaseProgram(program);
-  return {status, program != nullptr};
+std::string option_for_feature(Test& t, const Feature& feature) {
+  need(t, feature);
+  return modern_language_option(t);
 }
 
-Answer answer_of(cl_kernel kernel, cl_int status) {
-  if (status == CL_SUCCESS && kernel != nullptr) clReleaseKernel(kernel);
-  return {status, kernel != nullptr};
-}
-
-std::string device_text(const Device& device, cl_device_info name) {
-  std::size_t size = 0;
-  check_call(clGetDeviceInfo(device.id(), name, 0, nullptr, &size), "clGetDeviceInfo");
-  std::vector<char> text(size + 1);
-  check_call(clGetDeviceInfo(device.id(), name, text.size(), text.data(), nullptr),
-             "clGetDeviceInfo");
-  return text.data();
-}
-
-std::string language_option(Version version) {
-  return fmt::format("-cl-std=CL{}.{}", version.major, version.minor);
-}
-
-std::string option_for_feature(Test& t, const std::string& feature) {
-  const Version version = t.capabilities().version;
-  if (version.major == 2) return language_option({2, 0});
-  t.require(needs::c_feature(feature));
-  return language_option({3, 0});
+Requirement float_flag(std::string name, std::uint64_t flag, bool is_set) {
+  return {std::move(name), [=](const Capabilities& device) {
+            return ((device.float_config & flag) != 0) == is_set;
+          }};
 }
 
 }  // namespace utest::programs

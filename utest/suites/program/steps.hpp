@@ -4,13 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "utest/features.hpp"
 #include "utest/mistakes.hpp"
+#include "utest/query.hpp"
 #include "utest/test.hpp"
 
 namespace utest::programs {
-
-/// No clGet*Info function has a parameter of this name.
-inline constexpr cl_uint unknown_parameter = 0x7FFF'FFF0;
 
 /// Its kernel `report` writes the macro VALUE, which is `default_value` unless an option sets it.
 std::string value_source();
@@ -68,22 +67,10 @@ void expect_claims(Test& t, const cl::Program& program, const std::vector<Claim>
 void expect_names(Test& t, std::vector<std::string> actual, std::vector<std::string> expected,
                   std::string_view subject, Location where = Location::here());
 
-/// What a call that creates something gave. The object is released.
-Answer answer_of(cl_program program, cl_int status);
-Answer answer_of(cl_kernel kernel, cl_int status);
+/// The option under which the device has a feature of OpenCL C 2.0. Throws Skip if it has not.
+std::string option_for_feature(Test& t, const Feature& feature);
 
-template <class T>
-T device_value(const Device& device, cl_device_info name) {
-  T value{};
-  check_call(clGetDeviceInfo(device.id(), name, sizeof value, &value, nullptr), "clGetDeviceInfo");
-  return value;
-}
-std::string device_text(const Device& device, cl_device_info name);
-
-/// The option that selects a version of OpenCL C, such as -cl-std=CL1.2.
-std::string language_option(Version version);
-/// The option under which the device has a feature that OpenCL C 2.0 requires and 3.0 made
-/// optional. Throws Skip if it has not.
-std::string option_for_feature(Test& t, const std::string& feature);
+/// That CL_DEVICE_SINGLE_FP_CONFIG has `flag`, or lacks it.
+Requirement float_flag(std::string name, std::uint64_t flag, bool is_set = true);
 
 }  // namespace utest::programs

@@ -12,9 +12,7 @@ const std::vector<Requirement> sub_group_needs{needs::opencl(2, 1), needs::subgr
 using Sizes = std::vector<std::size_t>;
 
 cl::Kernel sub_group_kernel(Test& t) {
-  if (device_value<cl_uint>(t.device(), CL_DEVICE_MAX_NUM_SUB_GROUPS) == 0) {
-    throw Skip("needs sub-groups in the API");
-  }
+  need(t, features::sub_groups);
   return t.kernel("program/sub_group_shape.cl", "report_shape",
                   subgroup_build_options(t.capabilities()));
 }
@@ -117,7 +115,7 @@ void limits(Test& t) {
   const cl::Kernel kernel = sub_group_kernel(t);
   cl_device_id device = t.device().id();
   const std::size_t most = ask(t, kernel, device, CL_KERNEL_MAX_NUM_SUB_GROUPS);
-  const auto device_limit = device_value<cl_uint>(t.device(), CL_DEVICE_MAX_NUM_SUB_GROUPS);
+  const auto device_limit = device_value<cl_uint>(t, CL_DEVICE_MAX_NUM_SUB_GROUPS);
   t.expect(most >= 1 && most <= device_limit,
            "CL_KERNEL_MAX_NUM_SUB_GROUPS lies between 1 and the device's limit",
            {{"kernel", Value::of(most)}, {"device", Value::of(device_limit)}});
@@ -157,7 +155,7 @@ std::vector<Mistake<SubGroupInfo>> mistakes() {
       {.name = "unknown_parameter",
        .allowed = {CL_INVALID_VALUE},
        .rule = "The parameter must be one that the function knows.",
-       .make = [](SubGroupInfo& c) { c.name = unknown_parameter; }}};
+       .make = [](SubGroupInfo& c) { c.name = unassigned_name; }}};
   const std::vector<std::pair<std::string, cl_kernel_sub_group_info>> queries_with_input{
       {"size", CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE},
       {"count", CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE},

@@ -16,7 +16,7 @@ class Pair {
     cl::Device root(t.device().id(), true);
     const auto ways = root.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
     if (std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) == 0 ||
-        device_value<cl_uint>(t.device(), CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2) {
+        device_value<cl_uint>(t, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2) {
       throw Skip("needs a device that can be partitioned by counts");
     }
     const std::array<cl_device_partition_property, 5> counts{
@@ -148,7 +148,7 @@ void differing_kernels(Test& t) {
   t.subcase("step", "create_one", [&] {
     cl_int status = status_not_written;
     cl_kernel kernel = clCreateKernel(program(), "differing", &status);
-    t.expect_status(answer_of(kernel, status).status, {CL_INVALID_KERNEL_DEFINITION},
+    t.expect_status(answer_of<cl::Kernel>(kernel, status).status, {CL_INVALID_KERNEL_DEFINITION},
                     "clCreateKernel");
   });
   t.subcase("step", "create_all", [&] {
@@ -189,7 +189,7 @@ void outsider(Test& t) {
     cl_int status = status_not_written;
     cl_program result =
         clLinkProgram(context(), 1, &other, "", 1, &program(), nullptr, nullptr, &status);
-    return answer_of(result, status).status;
+    return answer_of<cl::Program>(result, status).status;
   });
   expect_invalid_device("clGetKernelWorkGroupInfo", [&](const cl::Program& program) {
     check_call(try_build(program, nullptr), "clBuildProgram");

@@ -16,27 +16,15 @@ void create_device_queue(Test& t) {
   }
 }
 
-void completion_time(Test& t) {
-  const cl::CommandQueue queue = t.device().make_queue(profiling);
-  const cl::Event event =
-      launch(t.device(), queue, some_kernel(t), {launch_size}, {some_buffer(t), cl_uint{0}});
-  const Query query = UTEST_QUERY(clGetEventProfilingInfo, event(), CL_PROFILING_COMMAND_COMPLETE);
-  t.expect_equal(query_value<cl_ulong>(t, query), profile_of(event).end,
-                 {"CL_PROFILING_COMMAND_COMPLETE"});
-}
-
 const RegisterAbsence device_queue_tests{
     "device_queues",
     features::device_queues,
-    "Without on-device queues, none can be created, the default one is NULL, and a kernel is "
-    "complete when it ends.",
+    "Without on-device queues, none can be created, and the default one is NULL.",
     {{"create", create_device_queue},
-     {"default",
-      [](Test& t) {
+     {"default", [](Test& t) {
         t.expect(queue_value<cl_command_queue>(t, t.queue(), CL_QUEUE_DEVICE_DEFAULT) == nullptr,
                  "CL_QUEUE_DEVICE_DEFAULT is NULL");
-      }},
-     {"completion_time", completion_time}}};
+      }}}};
 
 void set_default_queue(Test& t) {
   CreateQueueWithProperties call(t);

@@ -29,8 +29,7 @@ const RegisterAbsence svm_tests{
     "svm",
     features::svm,
     "Without shared virtual memory, clSVMAlloc returns NULL, clSVMFree does nothing, no buffer "
-    "uses "
-    "it, and its other calls return CL_INVALID_OPERATION.",
+    "uses it, and its other calls return CL_INVALID_OPERATION.",
     {{"alloc",
       [](Test& t) {
         t.expect(clSVMAlloc(t.context()(), CL_MEM_READ_WRITE, 64, 0) == nullptr,

@@ -78,10 +78,12 @@ const Register feature_extension_tests{
 
 // Feature macros
 
+/// The macro of an order or a scope speaks for both atomic operations and fences.
 template <cl_bitfield bit>
 constexpr Feature atomic_bit{
-    "its bit in CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES", [](Test& t) {
-      return (device_value<cl_bitfield>(t, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES) & bit) != 0;
+    "its bit in the capabilities of both atomics and fences", [](Test& t) {
+      return (device_value<cl_bitfield>(t, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES) &
+              device_value<cl_bitfield>(t, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES) & bit) != 0;
     }};
 
 const std::vector<FeatureName> feature_macros{
@@ -102,36 +104,15 @@ const std::vector<FeatureName> feature_macros{
     {"work_group_collective_functions", &features::collective_functions},
 };
 
-bool has_macro(Test& t, const std::string& name) {
-  return t.capabilities().c_features.contains("__opencl_c_" + name);
-}
-
 const Register feature_macro_tests{
     {.name = "api.device.macro_matches_query",
      .rule = "CL_DEVICE_OPENCL_C_FEATURES lists a feature exactly if the device has it.",
      .needs = {needs::opencl(3, 0), c_compiler}},
     feature_macros,
     [](Test& t, const FeatureName& row) {
-      expect_agreement(t, *row.feature, "__opencl_c_" + row.name, has_macro(t, row.name));
+      const std::string name = "__opencl_c_" + row.name;
+      expect_agreement(t, *row.feature, name, t.capabilities().c_features.contains(name));
     }};
-
-void fence_macros(Test& t) {
-  const auto fences = device_value<cl_bitfield>(t, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES);
-  const std::pair<std::string, cl_bitfield> macros[] = {
-      {"atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST},
-      {"atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE},
-      {"atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES}};
-  for (const auto& [name, bit] : macros) {
-    t.expect(!has_macro(t, name) || (fences & bit) != 0, "fences have __opencl_c_" + name,
-             {{"CL_DEVICE_ATOMIC_FENCE_CAPABILITIES", Value::of(fences)}});
-  }
-}
-
-const Register fence_macros_test{
-    {.name = "api.device.macro_matches_query.fences",
-     .rule = "The macros for sequential consistency and wide scopes speak for fences too.",
-     .needs = {needs::opencl(3, 0), c_compiler}},
-    fence_macros};
 
 void newest_language(Test& t) {
   const std::string text = device_text(t.device().id(), CL_DEVICE_OPENCL_C_VERSION);

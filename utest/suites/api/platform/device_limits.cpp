@@ -191,8 +191,10 @@ const std::vector<Limit> limits{
 void check_limit(Test& t, const Limit& limit) {
   const cl_ulong value = ask_number(t, limit.name, limit.size);
   if (limit.zero_without != nullptr && !limit.zero_without->is_present(t)) {
-    // OpenCL 1.2 said nothing of the image limits of a device without images.
-    if (limit.zero_without == &features::images && version_of(t) < Version{2, 0}) return;
+    // Before OpenCL 3.0, nothing was said of the image limits of a device without images.
+    const bool is_of_images = limit.zero_without == &features::images ||
+                              limit.zero_without == &features::read_write_images;
+    if (is_of_images && version_of(t) < Version{3, 0}) return;
     t.expect_equal(value, 0, {std::string("the value without ") + limit.zero_without->name});
     return;
   }

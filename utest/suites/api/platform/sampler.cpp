@@ -268,16 +268,19 @@ void release_while_queued(Test& t) {
   set_arguments(probe.kernel, {probe.image, sampler, probe.xs, probe.reds});
   probe.reds.before_launch();
 
+  // No sampler may be released while a user event holds a command, so a backlog keeps it in use.
+  constexpr int backlog = 200;
   Gate gate(t);
   const std::vector<cl::Event> held{gate.event()};
   cl::Event event;
-  t.queue().enqueueNDRangeKernel(probe.kernel, cl::NullRange, 3, cl::NullRange, &held, &event);
+  for (int i = 0; i < backlog; ++i)
+    t.queue().enqueueNDRangeKernel(probe.kernel, {}, 3, {}, i == 0 ? &held : nullptr, &event);
+  gate.open();
   sampler = cl::Sampler();
   // These have other modes, and would take over the memory of a sampler that was deleted too early.
   std::vector<cl::Sampler> successors(16);
   for (cl::Sampler& successor : successors)
     successor = new_sampler(t.context());
-  gate.open();
   wait_for({event});
   probe.check(t);
 }
