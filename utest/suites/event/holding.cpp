@@ -54,7 +54,7 @@ void pause_briefly() {
 
 LateOpener::LateOpener(Gate& gate, cl_int status)
     : thread_([this, &gate, status] {
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
         has_begun_ = true;
         try {
           gate.open(status);
