@@ -73,6 +73,13 @@ bool is_listed(std::span<const cl_image_format> list, const cl_image_format& for
   });
 }
 
+Format require_format(Test& t, const ImageType& type, const cl_image_format& format) {
+  need(is_listed(listed_formats(t, type, CL_MEM_READ_ONLY), format),
+       "images of " + format_name(format));
+  const auto [order, data_type] = format;
+  return ref::image::find_format(order, data_type).value();
+}
+
 std::vector<Format> known_formats(Test& t, const ImageType& type, cl_mem_flags flags) {
   std::vector<Format> formats;
   std::string unknown;
@@ -131,11 +138,9 @@ Triple extent_for(const ImageType& type, Triple extent) {
 
 Triple usual_extent(Test& t, const ImageType& type, const Format& format) {
   const bool is_odd = format.type.code % 2 == 0;
-  if (t.level() == Level::minimal) return extent_for(type, {7, 5, 4});
-  if (t.level() == Level::quick) {
-    return extent_for(type, is_odd ? Triple{19, 7, 5} : Triple{16, 8, 4});
-  }
-  return extent_for(type, is_odd ? Triple{131, 37, 11} : Triple{128, 32, 8});
+  const Triple odd = t.by_level<Triple>({7, 5, 4}, {19, 7, 5}, {131, 37, 11});
+  const Triple even = t.by_level<Triple>({7, 5, 4}, {16, 8, 4}, {128, 32, 8});
+  return extent_for(type, is_odd ? odd : even);
 }
 
 Triple largest_extent(Test& t, const ImageType& type) {
@@ -150,6 +155,10 @@ Triple largest_extent(Test& t, const ImageType& type) {
   return extent_for(type, extent);
 }
 
+std::size_t aligned_width(Test& t, std::size_t width) {
+  return round_up(width, std::max(device_value<cl_uint>(t, CL_DEVICE_IMAGE_PITCH_ALIGNMENT), 1U));
+}
+
 void require_type(Test& t, const ImageType& type) {
   if (t.capabilities().full_profile || type != type_3d) return;
   if (largest_extent(t, type)[0] == 0) throw Skip("needs 3D images");
@@ -158,7 +167,7 @@ void require_type(Test& t, const ImageType& type) {
 bool kernels_can_write(Test& t, const ImageType& type) {
   const Capabilities& device = t.capabilities();
   if (type == type_3d) {
-    return device.extensions.contains("cl_khr_3d_image_writes") ||
+    return features::image_3d_writes.is_present(t) ||
            (device.version.major == 2 && device.full_profile);
   }
   if (type == type_2d_array && !device.full_profile && device.version.major == 1) {

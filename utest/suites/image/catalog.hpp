@@ -2,7 +2,8 @@
 #pragma once
 
 #include "reference/image/judge.hpp"
-#include "utest/test.hpp"
+#include "utest/features.hpp"
+#include "utest/query.hpp"
 
 namespace utest::image {
 
@@ -33,6 +34,7 @@ inline constexpr std::array image_types{type_1d, type_1d_buffer, type_1d_array,
 
 /// Images, OpenCL 1.2 and the byte order that the codec assumes, and then `more`.
 std::vector<Requirement> image_needs(const std::vector<Requirement>& more = {});
+/// Unlike `features::image_from_buffer`, this includes the extension to OpenCL 1.2.
 Requirement images_2d_from_buffers();
 
 /// Registers <name>.<type>. The tests of one type share their programs.
@@ -45,14 +47,6 @@ struct RegisterForTypes {
                    Location where = Location::here());
 };
 
-template <class T>
-T device_value(Test& t, cl_device_info name) {
-  T value{};
-  check_call(clGetDeviceInfo(t.device().id(), name, sizeof value, &value, nullptr),
-             "clGetDeviceInfo");
-  return value;
-}
-
 // Formats
 
 /// RGBA with 8-bit normalised channels, which every device has.
@@ -62,6 +56,8 @@ std::string format_name(const cl_image_format& format);
 
 std::vector<cl_image_format> listed_formats(Test& t, const ImageType& type, cl_mem_flags flags);
 bool is_listed(std::span<const cl_image_format> list, const cl_image_format& format);
+/// Skips unless kernels can read images of this type and format.
+Format require_format(Test& t, const ImageType& type, const cl_image_format& format);
 /// The listed formats that the codec knows. The others get a note.
 std::vector<Format> known_formats(Test& t, const ImageType& type, cl_mem_flags flags);
 /// One of `formats` for each size of element.
@@ -79,6 +75,8 @@ Triple extent_for(const ImageType& type, Triple extent);
 Triple usual_extent(Test& t, const ImageType& type, const Format& format);
 /// The device's limit along each axis.
 Triple largest_extent(Test& t, const ImageType& type);
+/// The least row pitch, in elements, of a 2D image of `width` that is created from a buffer.
+std::size_t aligned_width(Test& t, std::size_t width);
 /// Skips where the device lacks `type`, as an embedded one may lack 3D images.
 void require_type(Test& t, const ImageType& type);
 bool kernels_can_write(Test& t, const ImageType& type);

@@ -1,4 +1,6 @@
 // The errors of the commands that take an image.
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 
 #include "utest/mistakes.hpp"
@@ -74,7 +76,7 @@ struct ImageCommand : Command {
     return bytes;
   }
 
-  ImageType type;
+  ImageType type = type_2d;
   std::optional<RoomyImage> subject;
   std::optional<RoomyImage> stranger;
   cl_mem image = nullptr;
@@ -253,9 +255,12 @@ Rows image_rows() {
       beyond("beyond_1d_buffer", type_1d_buffer, 0),
       wrong_value("origin_wraps_around", "The region must lie within the image.",
                   [](ImageCommand& c) { c.origin[0] = SIZE_MAX; }),
-      wrong_value(
-          "second_row_of_1d", unused_axis, [](ImageCommand& c) { c.origin[1] = 1; },
-          with_type(type_1d)),
+      {.name = "second_row_of_1d",
+       // With mipmaps, this value selects a level.
+       .allowed = {CL_INVALID_VALUE, CL_INVALID_MIP_LEVEL},
+       .rule = unused_axis,
+       .make = [](ImageCommand& c) { c.origin[1] = 1; },
+       .prepare = with_type(type_1d)},
       wrong_value("two_slices_of_2d", unused_axis, [](ImageCommand& c) { c.region[2] = 2; }),
   };
 }
@@ -337,7 +342,7 @@ Rows map_rows() {
         [](ImageCommand& c) { c.asks_for_slice_pitch = false; }, with_type(type));
   };
   return {
-      wrong_value("unknown_flag", "The flags must be known.", with_flags(cl_map_flags{1} << 62)),
+      wrong_value("unknown_flag", "The flags must be known.", with_flags(unassigned_bit)),
       wrong_value("read_and_invalidate", "A map that invalidates its region has no other flag.",
                   with_flags(CL_MAP_READ | CL_MAP_WRITE_INVALIDATE_REGION)),
       wrong_value("null_row_pitch", "The row pitch must be asked for.",
@@ -350,12 +355,10 @@ Rows map_rows() {
       forbidden("writes_host_read_only", type_2d, CL_MEM_HOST_READ_ONLY, with_flags(CL_MAP_WRITE)),
       forbidden("invalidates_host_no_access", type_2d, CL_MEM_HOST_NO_ACCESS,
                 with_flags(CL_MAP_WRITE_INVALIDATE_REGION)),
-      // In earlier versions this is undefined.
       {.name = "overlapping_writes",
        .allowed = {CL_INVALID_OPERATION},
        .rule = "Regions that are mapped for writing may not overlap.",
        .make = [](ImageCommand& c) { c.maps_twice = true; },
-       .needs = {needs::opencl(3, 0)},
        .prepare = with_flags(CL_MAP_WRITE)},
   };
 }
@@ -365,21 +368,21 @@ std::vector<Mistake<CopyImage>> copy_rows() {
   for (Row row : image_rows()) {
     // A buffer lacks the other image's format too.
     if (row.name == "buffer_as_image") row.allowed.push_back(CL_IMAGE_FORMAT_MISMATCH);
-    const auto prepare_target = [prepare = row.prepare](CopyImage& c) {
-      c.is_target = true;
-      if (prepare) prepare(c);
-    };
-    rows.push_back({"source_" + row.name, row.allowed, row.rule, row.make, row.needs, {}});
-    if (row.prepare) rows.back().prepare = row.prepare;
-    rows.push_back(
-        {"target_" + row.name, row.allowed, row.rule, row.make, row.needs, prepare_target});
+    for (const bool is_target : {false, true}) {
+      const auto prepare = [is_target, prepare_image = row.prepare](CopyImage& c) {
+        c.is_target = is_target;
+        if (prepare_image) prepare_image(c);
+        // The layers of a 1D array are not the rows of a 2D image.
+        if (c.type == type_1d_array) c.other.emplace(c.t.device(), type_1d_array, 0x44);
+      };
+      const std::string side = is_target ? "target_" : "source_";
+      rows.push_back({side + row.name, row.allowed, row.rule, row.make, row.needs, prepare});
+    }
   }
 
   const auto mismatch = [](const char* name, cl_image_format format) {
     const auto make = [format](CopyImage& c) {
-      if (!is_listed(listed_formats(c.t, type_2d_array, CL_MEM_READ_ONLY), format)) {
-        throw Skip("needs images of " + format_name(format));
-      }
+      require_format(c.t, type_2d_array, format);
       c.other.emplace(c.t.device(), type_2d_array, 0x44, 0, format);
     };
     return Mistake<CopyImage>{

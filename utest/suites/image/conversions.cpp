@@ -15,9 +15,8 @@ namespace {
 using ref::image::DataType;
 
 /// From the full level on, every 16-bit code has a texel.
-Triple extent_at(Level level) {
-  if (level == Level::minimal) return {16, 16, 1};
-  return level == Level::quick ? Triple{64, 32, 1} : Triple{256, 256, 1};
+Triple extent_of_samples(Test& t) {
+  return t.by_level<Triple>({16, 16, 1}, {64, 32, 1}, {256, 256, 1});
 }
 
 void for_each_order(Test& t, std::vector<Format> formats, const DataType& type, bool uses_half,
@@ -36,7 +35,7 @@ bool is_beyond_device(Test& t, double value) {
 }
 
 Texels texels_to_read(Test& t, const Format& format) {
-  Texels texels = special_texels(format, extent_at(t.level()), t.random().next());
+  Texels texels = special_texels(format, extent_of_samples(t), t.random().next());
   if (format.type.encoding != ref::image::Encoding::floating) return texels;
   for (std::size_t i = 0; i < texels.count(); ++i) {
     for (const ref::image::Channel& channel : format.channels) {
@@ -70,7 +69,7 @@ void reads(Test& t, const DataType& type, bool uses_half) {
 void writes(Test& t, const DataType& type, bool uses_half) {
   for_each_order(t, writable_formats(t, type_2d), type, uses_half, [&](const Format& format) {
     TestImage image(
-        t, {.format = format, .extent = extent_at(t.level()), .access = CL_MEM_WRITE_ONLY});
+        t, {.format = format, .extent = extent_of_samples(t), .access = CL_MEM_WRITE_ONLY});
     const ref::Scalar scalar = uses_half ? ref::f16 : natural_scalar(format);
     check_writes(
         t, image,
@@ -80,7 +79,7 @@ void writes(Test& t, const DataType& type, bool uses_half) {
 
 /// Each colour takes a command, so there are fewer.
 void fills(Test& t, const DataType& type, bool uses_half) {
-  const Triple extent{8, t.level() <= Level::quick ? 8U : 128U, 1};
+  const Triple extent{8, t.by_level(8U, 8U, 128U), 1};
   const std::vector<Format> formats = known_formats(t, type_2d, CL_MEM_READ_ONLY);
   for_each_order(t, formats, type, uses_half, [&](const Format& format) {
     TestImage image(t, {.format = format, .extent = extent});

@@ -28,11 +28,9 @@ struct Creation : Call {
   }
 
   Answer make() final {
-    Answer answer;
-    cl_mem image = create(&answer.status);
-    answer.has_result = image != nullptr;
-    if (answer.status == CL_SUCCESS && image != nullptr) clReleaseMemObject(image);
-    return answer;
+    cl_int status = status_not_written;
+    cl_mem image = create(&status);
+    return answer_of<cl::Image2D>(image, status);
   }
   virtual cl_mem create(cl_int* status) = 0;
 
@@ -137,7 +135,7 @@ Rows common_rows() {
        .allowed = {CL_INVALID_CONTEXT},
        .rule = "An image needs a valid context.",
        .make = [](Creation& c) { c.context = nullptr; }},
-      wrong_flags("unknown_flag", cl_mem_flags{1} << 62),
+      wrong_flags("unknown_flag", unassigned_bit),
       wrong_flags("read_only_and_write_only", CL_MEM_WRITE_ONLY),
       wrong_flags("two_host_accesses", CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS),
       wrong_flags("use_and_copy", CL_MEM_USE_HOST_PTR, &Creation::use_host_memory),
@@ -145,8 +143,8 @@ Rows common_rows() {
        .allowed = {CL_INVALID_IMAGE_FORMAT_DESCRIPTOR},
        .rule = "An image needs a format.",
        .make = [](Creation& c) { c.format_pointer = nullptr; }},
-      wrong_format("unknown_order", {0x1234, CL_UNORM_INT8}),
-      wrong_format("unknown_data_type", {CL_RGBA, 0x1234}),
+      wrong_format("unknown_order", {unassigned_name, CL_UNORM_INT8}),
+      wrong_format("unknown_data_type", {CL_RGBA, unassigned_name}),
       wrong_format("packed_type_with_wrong_order", {CL_RGBA, CL_UNORM_SHORT_565}),
       {.name = "unlisted_format",
        .allowed = {CL_IMAGE_FORMAT_NOT_SUPPORTED},
@@ -218,12 +216,13 @@ Rows operator+(Rows rows, const Rows& more) {
   return rows;
 }
 
+/// Revisions of the text disagree on which of these a wrong descriptor gets.
 const std::vector<cl_int> size_or_descriptor{CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR};
 
 Rows descriptor_rows() {
   const auto wrong = [](const char* name, const char* rule, Change make, Change prepare = {}) {
     return Row{.name = name,
-               .allowed = {CL_INVALID_IMAGE_DESCRIPTOR},
+               .allowed = size_or_descriptor,
                .rule = rule,
                .make = std::move(make),
                .prepare = std::move(prepare)};
@@ -258,15 +257,13 @@ Rows parent_rows() {
   };
   const auto from_buffer_2d = [](Creation& c) {
     c.use_buffer(CL_MEM_READ_WRITE, 1 << 20);
-    const std::size_t alignment = device_value<cl_uint>(c.t, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
-    c.size.image_row_pitch = 4 * round_up(c.size.image_width, std::max<std::size_t>(alignment, 1));
+    c.size.image_row_pitch = 4 * aligned_width(c.t, c.size.image_width);
   };
   const auto from_image = [](Creation& c) {
     c.parent = create_image(c.t.context(), c.flags, c.format, c.size);
     c.size.mem_object = c.parent();
     c.format.image_channel_order = CL_sRGBA;
-    if (!is_listed(listed_formats(c.t, type_2d, c.flags), c.format))
-      throw Skip("needs sRGB images");
+    require_format(c.t, type_2d, c.format);
   };
   const std::vector<cl_int> format_or_descriptor{CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
                                                  CL_INVALID_IMAGE_DESCRIPTOR};
@@ -290,22 +287,14 @@ Rows parent_rows() {
        .rule = "The row pitch of a 2D image from a buffer is a multiple of the device's alignment.",
        .make =
            [](Creation& c) {
-             if (device_value<cl_uint>(c.t, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) < 2) {
-               throw Skip("needs a pitch alignment of more than one element");
-             }
+             // With that extension, each format has an alignment of its own.
+             need(aligned_width(c.t, 1) > 1 &&
+                      !c.t.capabilities().extensions.contains("cl_ext_image_requirements_info"),
+                  "one pitch alignment, of more than one element");
              c.size.image_row_pitch += 4;
            },
        .needs = {images_2d_from_buffers()},
        .prepare = from_buffer_2d},
-      {.name = "2d_from_buffer_without_support",
-       .allowed = {CL_INVALID_OPERATION},
-       .rule = "A device that cannot create 2D images from buffers says so.",
-       .make = [](Creation& c) { c.use_buffer(CL_MEM_READ_WRITE); },
-       .needs = {needs::opencl(3, 0),
-                 {"a device without cl_khr_image2d_from_buffer",
-                  [](const Capabilities& device) {
-                    return !images_2d_from_buffers().is_met(device);
-                  }}}},
       {.name = "view_of_other_size",
        .allowed = {CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR,
                    CL_INVALID_IMAGE_SIZE},
@@ -337,7 +326,7 @@ const RegisterLater creation_tests{[] {
     rows = rows + size_rows(type, size_or_descriptor, "_" + std::string(type.name));
   register_rows<CreateImage>({"image.create_image", "clCreateImage", image_needs()}, rows);
 
-  static constexpr std::array<cl_mem_properties, 3> unknown_property{0x1234, 1, 0};
+  static constexpr std::array<cl_mem_properties, 3> unknown_property{unassigned_name, 1, 0};
   const Row wrong_property{.name = "unknown_property",
                            .allowed = {CL_INVALID_PROPERTY},
                            .rule = "Each property must be one that the driver supports.",
@@ -357,21 +346,6 @@ const RegisterLater creation_tests{[] {
       {"image.create_image3d", "clCreateImage3D", {needs::images()}},
       common_rows() + size_rows(type_3d, {CL_INVALID_IMAGE_SIZE}, "") + Rows{one_slice});
 }};
-
-void refuses_without_support(Test& t) {
-  // No format is supported either.
-  t.expect_status(CreateImage(t).make().status,
-                  {CL_INVALID_OPERATION, CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_IMAGE_SIZE},
-                  "clCreateImage");
-}
-
-const Register without_support_test{
-    {.name = "image.create_image.error.no_image_support",
-     .rule = "A device without images creates none.",
-     .needs = {needs::opencl(1, 2),
-               {"a device without images",
-                [](const Capabilities& device) { return !device.images; }}}},
-    refuses_without_support};
 
 }  // namespace
 }  // namespace utest::image

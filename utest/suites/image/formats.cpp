@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "utest/mistakes.hpp"
-#include "utest/suites/image/kernel_access.hpp"
+#include "utest/suites/image/test_image.hpp"
 
 namespace utest::image {
 namespace {
@@ -13,15 +13,14 @@ namespace {
 struct Access {
   std::string_view name;
   cl_mem_flags flags = 0;
-  std::vector<Requirement> needs{};
 };
 
-const std::vector<Access> accesses{
+constexpr std::array<Access, 4> accesses{{
     {"read_only", CL_MEM_READ_ONLY},
     {"write_only", CL_MEM_WRITE_ONLY},
     {"read_write", CL_MEM_READ_WRITE},
-    {"kernel_read_and_write", CL_MEM_KERNEL_READ_AND_WRITE, {read_write_images()}},
-};
+    {"kernel_read_and_write", CL_MEM_KERNEL_READ_AND_WRITE},
+}};
 
 std::vector<cl_image_format> required_formats(const Capabilities& device, const ImageType& type,
                                               cl_mem_flags flags) {
@@ -54,7 +53,9 @@ std::vector<cl_image_format> required_formats(const Capabilities& device, const 
   return formats;
 }
 
-void for_each_type(Test& t, const std::function<void(const ImageType&)>& body) {
+void for_each_type(Test& t, const Access& access,
+                   const std::function<void(const ImageType&)>& body) {
+  if (access.flags == CL_MEM_KERNEL_READ_AND_WRITE) need(t, features::read_write_images);
   for (const ImageType& type : image_types) {
     t.subcase("type", type.name, [&] {
       require_type(t, type);
@@ -69,7 +70,7 @@ void expect_none(Test& t, const std::vector<std::string>& formats, std::string_v
 }
 
 void lists_required_formats(Test& t, const Access& access) {
-  for_each_type(t, [&](const ImageType& type) {
+  for_each_type(t, access, [&](const ImageType& type) {
     if (access.flags != CL_MEM_READ_ONLY && !kernels_can_write(t, type)) {
       throw Skip(fmt::format("needs writes to {} images", type.name));
     }
@@ -85,7 +86,7 @@ void lists_required_formats(Test& t, const Access& access) {
 void creates_listed_formats(Test& t, const Access& access) {
   const bool is_only_for_queries = access.flags == CL_MEM_KERNEL_READ_AND_WRITE;
   const cl::Buffer parent(t.context(), CL_MEM_READ_WRITE, 4096);
-  for_each_type(t, [&](const ImageType& type) {
+  for_each_type(t, access, [&](const ImageType& type) {
     const cl_image_desc description = describe(type, extent_for(type, {16, 4, 2}), {},
                                                type == type_1d_buffer ? parent() : nullptr);
     std::vector<std::string> refused;
@@ -133,23 +134,6 @@ void respects_room(Test& t) {
   }
 }
 
-/// OpenCL 3.0, Backwards Compatibility.
-void lists_nothing_for_absent_features(Test& t) {
-  const bool has_read_write = device_value<cl_uint>(t, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) != 0;
-  if (has_read_write && kernels_can_write(t, type_3d)) {
-    throw Skip("needs a device without read-write images or without writes to 3D images");
-  }
-  for_each_type(t, [&](const ImageType& type) {
-    for (const Access& access : accesses) {
-      const bool is_absent = (access.flags == CL_MEM_KERNEL_READ_AND_WRITE && !has_read_write) ||
-                             (access.flags != CL_MEM_READ_ONLY && !kernels_can_write(t, type));
-      if (!is_absent) continue;
-      t.expect_equal<std::size_t>(listed_formats(t, type, access.flags).size(), 0,
-                                  {fmt::format("the number of formats for {}", access.name)});
-    }
-  });
-}
-
 const Register required_tests{
     {.name = "image.formats.required",
      .rule = "A device lists the minimum formats of its version and profile for each type.",
@@ -167,11 +151,6 @@ const Register room_test{
      .rule = "No more formats are returned than there is room for, and the count is that of all.",
      .needs = image_needs()},
     respects_room};
-const Register absent_test{
-    {.name = "image.formats.absent_features",
-     .rule = "No format is listed for read-write images or writes to 3D images if they are absent.",
-     .needs = image_needs({needs::opencl(3, 0)})},
-    lists_nothing_for_absent_features};
 
 struct GetFormats : Call {
   using Call::Call;
@@ -196,7 +175,7 @@ const RegisterMistakes<GetFormats> mistakes{
      {.name = "unknown_flag",
       .allowed = {CL_INVALID_VALUE},
       .rule = "The flags must be known.",
-      .make = [](GetFormats& c) { c.flags |= cl_mem_flags{1} << 62; }},
+      .make = [](GetFormats& c) { c.flags |= unassigned_bit; }},
      {.name = "read_only_and_write_only",
       .allowed = {CL_INVALID_VALUE},
       .rule = "The flags must not exclude each other.",

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "reference/image/inputs.hpp"
+#include "utest/mistakes.hpp"
 
 namespace utest::image {
 namespace {
@@ -41,19 +42,17 @@ bool is_misread(Test& t, const ImageType& type, const Format& format) {
 cl::Kernel access_kernel(Test& t, const ImageType& type, const Format& format,
                          const std::string& name, ProgramVariant variant) {
   constexpr std::array coordinates{"x", "xy", "xyzw"};
-  const Capabilities& device = t.capabilities();
   std::string options = fmt::format(
       "-DIMAGE=image{}{}_t -DCOORDINATES={} -DDIMENSIONS={} -DIS_ARRAY={:d} -DIS_BUFFER={:d} "
       "-DIS_DEPTH={:d} -DIS_WRITABLE={:d} -DUSES_HALF={:d} -DIS_READ_WRITE={:d}",
       type.name, format.is_depth() ? "_depth" : "", coordinates.at(type.axes() - 1),
       type.geometry.dimensions, type.geometry.is_array, type == type_1d_buffer, format.is_depth(),
       kernels_can_write(t, type), variant.uses_half, variant.is_read_write);
-  const bool needs_core_depth =
-      format.is_depth() && !device.extensions.contains("cl_khr_depth_images");
-  const bool needs_core_3d_writes = type == type_3d && device.version.major == 2;
-  if (variant.is_read_write || needs_core_depth || needs_core_3d_writes || format.order.is_srgb) {
-    options += newest_language(device);
-  }
+  const bool needs_core_depth = format.is_depth() && !features::depth_images.is_present(t);
+  const bool needs_core_3d_writes = type == type_3d && version_of(t).major == 2;
+  const bool is_modern =
+      variant.is_read_write || needs_core_depth || needs_core_3d_writes || format.order.is_srgb;
+  if (is_modern && version_of(t).major >= 2) options += " " + modern_language_option(t);
   return t.kernel("image/image_access.cl", name, options);
 }
 
@@ -67,20 +66,9 @@ Range range_for(Test& t, const cl::Kernel& kernel, std::size_t count) {
   return {.global = {round_up(count, group)}, .local = {group}};
 }
 
-std::string newest_language(const Capabilities& device) {
-  if (device.c_versions.contains({3, 0})) return " -cl-std=CL3.0";
-  return device.c_versions.contains({2, 0}) ? " -cl-std=CL2.0" : "";
-}
-
-Requirement read_write_images() {
-  return {"__opencl_c_read_write_images", [](const Capabilities& device) {
-            return (device.version.major == 2 && device.c_versions.contains({2, 0})) ||
-                   device.c_features.contains("__opencl_c_read_write_images");
-          }};
-}
-
 std::vector<Format> writable_formats(Test& t, const ImageType& type, cl_mem_flags access) {
-  if (!kernels_can_write(t, type)) throw Skip(fmt::format("needs writes to {} images", type.name));
+  if (access == CL_MEM_KERNEL_READ_AND_WRITE) need(t, features::read_write_images);
+  need(kernels_can_write(t, type), fmt::format("writes to {} images", type.name));
   std::vector<Format> formats = known_formats(t, type, access);
   if (!t.capabilities().extensions.contains("cl_khr_srgb_image_writes")) {
     std::erase_if(formats, [](const Format& format) { return format.order.is_srgb; });
@@ -101,8 +89,7 @@ cl::Sampler create_sampler(Test& t, const Sampler& sampler) {
   cl_sampler handle = clCreateSampler(t.context()(), sampler.is_normalized ? CL_TRUE : CL_FALSE,
                                       modes.at(static_cast<std::size_t>(sampler.addressing)),
                                       is_linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
-  check_call(status, "clCreateSampler");
-  return cl::Sampler(handle);
+  return created<cl::Sampler>(handle, status, "clCreateSampler");
 }
 
 std::vector<Color> read_in_kernel(Test& t, const TestImage& image, const Reading& reading,

@@ -23,10 +23,7 @@ cl_int kind_of(const Format& format);
 /// At least `count` work-items, in groups whose size does not depend on `count`.
 Range range_for(Test& t, const cl::Kernel& kernel, std::size_t count);
 
-/// The build option for OpenCL C 3.0 or 2.0, if the device has either.
-std::string newest_language(const Capabilities& device);
-Requirement read_write_images();
-/// The formats that kernels can write with this access. Skips if they cannot write the type.
+/// The formats that kernels can write with this access. Skips if the device lacks such writes.
 std::vector<Format> writable_formats(Test& t, const ImageType& type,
                                      cl_mem_flags access = CL_MEM_WRITE_ONLY);
 /// Whether read_imageh and write_imageh are defined for it.

@@ -64,7 +64,6 @@ void queries(Test& t, const ImageType& type) {
       check_queries(t, {.type = type, .format = format, .access = CL_MEM_WRITE_ONLY}, "write_only");
   });
   t.subcase("access", "read_write", [&] {
-    t.require(read_write_images());
     for (const Format& format : writable_formats(t, type, CL_MEM_KERNEL_READ_AND_WRITE))
       check_queries(t, {.type = type, .format = format, .access = CL_MEM_READ_WRITE}, "read_write");
   });
@@ -162,13 +161,12 @@ void pass_on(Test& t, const Format& format) {
 
 const RegisterForTypes fence_tests{
     {.name = "image.read_write.fence",
-     .rule = "A work-item reads the old texel before its write, and its own colour after a fence.",
-     .needs = {read_write_images()}},
+     .rule = "A work-item reads the old texel before its write, and its own colour after a fence."},
     exchanges};
 const Register barrier_test{
     {.name = "image.read_write.barrier",
      .rule = "After a barrier with CLK_IMAGE_MEM_FENCE, a work-item reads what its group wrote.",
-     .needs = image_needs({read_write_images()}),
+     .needs = image_needs(),
      .batch = "image.2d"},
     [](Test& t) {
       for_each_format(t, read_write_formats(t, type_2d),

@@ -96,8 +96,8 @@ void largest_1d_buffer(Test& t) {
       one_of_each_size(known_formats(t, type_1d_buffer, CL_MEM_READ_WRITE));
   if (formats.empty()) throw Skip("needs a required format for 1D image buffers");
   const Format format = std::ranges::min(formats, {}, &Format::element_size);
-  const std::uint64_t room = std::min<std::uint64_t>(
-      t.capabilities().max_allocation, t.level() == Level::minimal ? 1 << 20 : 1 << 30);
+  const std::uint64_t room = std::min<std::uint64_t>(t.capabilities().max_allocation,
+                                                     t.by_level(1 << 20, 1 << 28, 1 << 30));
   const std::size_t width =
       std::min<std::uint64_t>(largest_extent(t, type_1d_buffer)[0], room / format.element_size);
   check_far_end(t, type_1d_buffer, format, {width, 1, 1});
@@ -205,12 +205,13 @@ void most_write_images(Test& t) {
 }
 
 void most_read_write_images(Test& t) {
+  need(t, features::read_write_images);
   const auto formats = listed_formats(t, type_2d, CL_MEM_KERNEL_READ_AND_WRITE);
   if (!is_listed(formats, api_format(format_of_words()))) {
     throw Skip("needs read-write images of rgba unsigned_int32");
   }
   check_many_writes(t, most_written(t, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS),
-                    "read_write image2d_t image{0}", newest_language(t.capabilities()));
+                    "read_write image2d_t image{0}", modern_language_option(t));
 }
 
 /// At the point that the kernel reads, the three modes give different texels. A clamp to the border
@@ -240,7 +241,6 @@ void most_samplers(Test& t) {
 struct ArgumentLimit {
   std::string_view name;
   void (*check)(Test&);
-  std::vector<Requirement> needs{};
 };
 
 const Register argument_tests{
@@ -249,7 +249,7 @@ const Register argument_tests{
      .needs = image_needs()},
     std::vector<ArgumentLimit>{{"read_only", most_read_images},
                                {"write_only", most_write_images},
-                               {"read_write", most_read_write_images, {read_write_images()}},
+                               {"read_write", most_read_write_images},
                                {"samplers", most_samplers}},
     [](Test& t, const ArgumentLimit& limit) { limit.check(t); }};
 

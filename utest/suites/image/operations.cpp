@@ -237,7 +237,18 @@ void check_map(Test& t, TestImage& image) {
   }
 }
 
-constexpr std::array<Operation, 18> all_operations{{
+void check_migration(Test& t, TestImage& image) {
+  for (const cl_mem_migration_flags flags : {CL_MIGRATE_MEM_OBJECT_HOST, 0}) {
+    image.expected = image.random_texels(image.extent());
+    image.write({}, image.expected);
+    check_call(
+        clEnqueueMigrateMemObjects(t.queue()(), 1, &image.handle()(), flags, 0, nullptr, nullptr),
+        "clEnqueueMigrateMemObjects");
+    image.expect_content(flags == 0 ? "migrated to the device" : "migrated to the host");
+  }
+}
+
+constexpr std::array<Operation, 19> all_operations{{
     {.name = "read_image.packed",
      .rule = "clEnqueueReadImage copies the region to the host, and nothing else.",
      .check = check_read<Padding::none>},
@@ -295,6 +306,10 @@ constexpr std::array<Operation, 18> all_operations{{
     {.name = "map_image.invalidate",
      .rule = "A map that invalidates its region leaves all other texels alone.",
      .check = check_map<CL_MAP_WRITE_INVALIDATE_REGION>},
+    {.name = "migrate",
+     .rule = "An image keeps its texels when it migrates to the host or to the device.",
+     .check = check_migration,
+     .is_variant = true},
     {.name = "kernel_read",
      .rule = "A read without a sampler returns the texel at its coordinates.",
      .check = [](Test& t, TestImage& image) { check_every_texel(t, image); },
@@ -353,7 +368,7 @@ std::vector<Box> boxes_in(Test& t, const Triple& extent) {
   whole_rows.region[0] = extent[0];
 
   std::vector<Box> boxes{inside, {.region = extent}, last, whole_rows};
-  for (int i = 0; i < (t.level() <= Level::quick ? 0 : 8); ++i) {
+  for (int i = 0; i < t.by_level(0, 0, 8); ++i) {
     Box& box = boxes.emplace_back();
     for (std::size_t axis = 0; axis < extent.size(); ++axis) {
       box.origin[axis] = t.random().next() % extent[axis];

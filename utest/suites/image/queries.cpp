@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "utest/mistakes.hpp"
-#include "utest/query.hpp"
 #include "utest/suites/image/kernel_access.hpp"
 
 namespace utest::image {
@@ -209,8 +208,7 @@ void creates(Test& t, const Creation& creation) {
     cl_mem handle =
         creation.create(t.context()(), origin.flags, &api,
                         describe(type, content.extent(), pitches), memory.data(), &status);
-    check_call(status, creation.function);
-    TestImage image(t, type, cl::Memory(handle, false), content);
+    TestImage image(t, type, created<cl::Image2D>(handle, status, creation.function), content);
     image.expect_content("after its creation");
     check_every_texel(t, image);
     expect_image_info(t, image, origin);

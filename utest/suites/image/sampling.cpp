@@ -71,9 +71,7 @@ std::vector<Format> formats_for(Test& t, const ImageType& type, const Reading& r
 
 std::vector<Point> points_for(Test& t, const TestImage& image, const Reading& reading,
                               bool has_layer_ties = false) {
-  const std::size_t count = t.level() == Level::minimal ? 32
-                            : t.level() == Level::quick ? 192
-                                                        : 4096;
+  const auto count = t.by_level<std::size_t>(32, 192, 4096);
   return ref::image::sample_points({.geometry = image.type().geometry,
                                     .extent = image.extent(),
                                     .sampler = *reading.sampler,

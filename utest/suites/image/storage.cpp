@@ -121,9 +121,7 @@ void shares_with_buffer(Test& t, const ImageType& type) {
 
 /// The buffer is larger than the image needs, and the application releases it first.
 void outlives_buffer(Test& t, const ImageType& type) {
-  const std::size_t alignment =
-      type == type_2d ? device_value<cl_uint>(t, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) : 1;
-  const Triple extent = extent_for(type, {round_up(24, std::max<std::size_t>(alignment, 1)), 3, 1});
+  const Triple extent = type == type_2d ? Triple{aligned_width(t, 24), 3, 1} : Triple{24, 1, 1};
   const Texels content = TestImage(t, {.type = type, .extent = extent}).expected;
   Bytes bytes(content.bytes().begin(), content.bytes().end());
   bytes.resize(bytes.size() + 1000);
@@ -173,21 +171,13 @@ constexpr std::array<View, 6> views{{
     {"depth_of_r_unorm_int16", {CL_DEPTH, CL_UNORM_INT16}, CL_R},
 }};
 
-Format require_format(Test& t, const cl_image_format& format) {
-  if (!is_listed(listed_formats(t, type_2d, CL_MEM_READ_ONLY), format)) {
-    throw Skip("needs images of " + format_name(format));
-  }
-  return ref::image::find_format(format.image_channel_order, format.image_channel_data_type)
-      .value();
-}
-
 Texels seen_as(const Format& format, const Texels& texels) {
   return {format, texels.extent(), texels.bytes().data(), texels.strides()};
 }
 
 void shares_with_view(Test& t, const View& row) {
-  const Format format = require_format(t, row.format);
-  TestImage parent(t, {.format = require_format(t, {row.parent_order, format.type.code})});
+  const Format format = require_format(t, type_2d, row.format);
+  TestImage parent(t, {.format = require_format(t, type_2d, {row.parent_order, format.type.code})});
   TestImage view(t, type_2d,
                  create_image(t.context(), CL_MEM_READ_ONLY, row.format,
                               describe(type_2d, parent.extent(), {}, parent.get())),

@@ -7,6 +7,8 @@
 #include <cmath>
 
 #include "reference/image/inputs.hpp"
+#include "utest/mistakes.hpp"
+#include "utest/waiting.hpp"
 
 namespace utest::image {
 namespace {
@@ -18,9 +20,7 @@ Texels first_content(Test& t, const ImageSpec& spec) {
 
 Pitches pitches_at_creation(Test& t, const ImageSpec& spec, const Triple& extent) {
   if (spec.storage.parent != Storage::Parent::none && spec.type == type_2d) {
-    const std::size_t alignment = device_value<cl_uint>(t, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
-    const std::size_t width = round_up(extent[0] + 1, std::max<std::size_t>(alignment, 1));
-    return {.row = width * spec.format.element_size};
+    return {.row = aligned_width(t, extent[0] + 1) * spec.format.element_size};
   }
   return spec.storage.is_padded ? padded_pitches(spec.type, spec.format, extent) : Pitches{};
 }
@@ -76,8 +76,7 @@ cl::Memory create_image(const cl::Context& context, cl_mem_flags flags,
                         void* host_memory) {
   cl_int status = status_not_written;
   cl_mem image = clCreateImage(context(), flags, &format, &description, host_memory, &status);
-  check_call(status, "clCreateImage");
-  return cl::Memory(image, false);
+  return created<cl::Image2D>(image, status, "clCreateImage");
 }
 
 TestImage::TestImage(Test& test, const ImageSpec& spec, std::optional<Texels> content)
@@ -114,7 +113,7 @@ TestImage::TestImage(Test& test, const ImageType& type, cl::Memory image, Texels
       image_(std::move(image)) {}
 
 TestImage::~TestImage() {
-  clFinish(t_.queue()());
+  drain(t_.queue()());
 }
 
 void TestImage::create_parent(const Storage& storage) {
@@ -124,6 +123,10 @@ void TestImage::create_parent(const Storage& storage) {
     t_.queue().enqueueWriteBuffer(whole, CL_TRUE, region.origin, region.size, host_->data());
     parent_ = whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
   } else if ((storage.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) {
+    if (type_ == type_2d && (storage.flags & CL_MEM_USE_HOST_PTR) != 0) {
+      const auto elements = device_value<cl_uint>(t_, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+      need(elements * format().element_size <= 4096, "a base alignment of at most 4096 bytes");
+    }
     parent_ = cl::Buffer(t_.context(), storage.flags, layout_.size, host_->data());
   } else {
     parent_ = cl::Buffer(t_.context(), storage.flags, layout_.size);

@@ -1,5 +1,5 @@
 // Commands that involve more than one image or one moment: copies between types, commands that
-// run late, and images whose flags forbid other uses.
+// run late, several maps, and images whose flags forbid other uses.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +10,26 @@
 
 namespace utest::image {
 namespace {
+
+struct Mapping {
+  std::uint8_t* pointer = nullptr;
+  Strides strides{};
+};
+
+/// Blocks unless it has a `gate` to wait for.
+Mapping map_box(Test& t, const TestImage& image, const Box& box, cl_map_flags flags,
+                const cl_event* gate = nullptr) {
+  const bool waits = gate != nullptr;
+  Pitches pitches;
+  cl_int status = status_not_written;
+  void* pointer = clEnqueueMapImage(t.queue()(), image.get(), waits ? CL_FALSE : CL_TRUE, flags,
+                                    box.origin.data(), box.region.data(), &pitches.row,
+                                    &pitches.slice, waits ? 1 : 0, gate, nullptr, &status);
+  check_call(status, "clEnqueueMapImage");
+  if (pointer == nullptr) throw Failure({.subject = "a map that succeeds gives a pointer"});
+  return {static_cast<std::uint8_t*>(pointer),
+          Layout(image.type(), image.format(), box.region, pitches).strides};
+}
 
 // Copies between types
 
@@ -55,7 +75,7 @@ const RegisterLater copy_tests{[] {
 
 // Commands that run after their call
 
-/// Arguments that the application changes or releases as soon as the call has returned.
+/// The objects of a command whose origin, region and colour change once its call has returned.
 struct Fleeting {
   explicit Fleeting(Test& test)
       : t(test),
@@ -68,6 +88,8 @@ struct Fleeting {
   TestImage image;
   Texels texels;  ///< The other side of the transfer holds these at first.
   HostBytes host;
+  cl::Buffer buffer{t.context(), CL_MEM_COPY_HOST_PTR, host.size(), host.data()};
+  TestImage source{t, {.type = type_2d_array}, texels};
 };
 
 struct LateCommand {
@@ -103,29 +125,24 @@ std::function<void()> late_write(Fleeting& f, Box& box, const cl_event* gate) {
 }
 
 std::function<void()> late_copy(Fleeting& f, Box& box, const cl_event* gate) {
-  const cl::Memory source =
-      create_image(f.t.context(), CL_MEM_COPY_HOST_PTR, api_format(plain_format()),
-                   describe(type_2d_array, box.region), f.host.data());
-  check_call(clEnqueueCopyImage(f.t.queue()(), source(), f.image.get(), Triple{}.data(),
+  check_call(clEnqueueCopyImage(f.t.queue()(), f.source.get(), f.image.get(), Triple{}.data(),
                                 box.origin.data(), box.region.data(), 1, gate, nullptr),
              "clEnqueueCopyImage");
   return changes_image(f);
 }
 
 std::function<void()> late_copy_from_buffer(Fleeting& f, Box& box, const cl_event* gate) {
-  const cl::Buffer source(f.t.context(), CL_MEM_COPY_HOST_PTR, f.host.size(), f.host.data());
-  check_call(clEnqueueCopyBufferToImage(f.t.queue()(), source(), f.image.get(), 0,
+  check_call(clEnqueueCopyBufferToImage(f.t.queue()(), f.buffer(), f.image.get(), 0,
                                         box.origin.data(), box.region.data(), 1, gate, nullptr),
              "clEnqueueCopyBufferToImage");
   return changes_image(f);
 }
 
 std::function<void()> late_copy_to_buffer(Fleeting& f, Box& box, const cl_event* gate) {
-  const cl::Buffer target(f.t.context(), CL_MEM_READ_WRITE, f.host.size());
-  check_call(clEnqueueCopyImageToBuffer(f.t.queue()(), f.image.get(), target(), box.origin.data(),
+  check_call(clEnqueueCopyImageToBuffer(f.t.queue()(), f.image.get(), f.buffer(), box.origin.data(),
                                         box.region.data(), 0, 1, gate, nullptr),
              "clEnqueueCopyImageToBuffer");
-  f.t.queue().enqueueReadBuffer(target, CL_FALSE, 0, f.host.size(), f.host.data());
+  f.t.queue().enqueueReadBuffer(f.buffer, CL_FALSE, 0, f.host.size(), f.host.data());
   return changes_host(f);
 }
 
@@ -145,17 +162,11 @@ std::function<void()> late_fill(Fleeting& f, Box& box, const cl_event* gate) {
 }
 
 std::function<void()> late_map(Fleeting& f, Box& box, const cl_event* gate) {
-  Pitches pitches;
-  cl_int status = status_not_written;
-  auto* mapped = static_cast<std::uint8_t*>(clEnqueueMapImage(
-      f.t.queue()(), f.image.get(), CL_FALSE, CL_MAP_READ, box.origin.data(), box.region.data(),
-      &pitches.row, &pitches.slice, 1, gate, nullptr, &status));
-  check_call(status, "clEnqueueMapImage");
-  return [&f, mapped, pitches] {
-    const Layout layout(type_2d_array, plain_format(), f.box.region, pitches);
-    expect_texels(f.t, Texels(plain_format(), f.box.region, mapped, layout.strides),
+  const Mapping mapping = map_box(f.t, f.image, box, CL_MAP_READ, gate);
+  return [&f, mapping] {
+    expect_texels(f.t, Texels(plain_format(), f.box.region, mapping.pointer, mapping.strides),
                   f.image.expected.crop(f.box), "the mapped region");
-    f.t.queue().enqueueUnmapMemObject(f.image.handle(), mapped);
+    f.t.queue().enqueueUnmapMemObject(f.image.handle(), mapping.pointer);
   };
 }
 
@@ -172,8 +183,7 @@ void runs_late(Test& t, const LateCommand& command) {
 
 const Register late_tests{
     {.name = "image.keeps_arguments",
-     .rule =
-         "A command uses the origin, region, colour and objects that it had when it was enqueued.",
+     .rule = "A command uses the origin, region and colour that it had when it was enqueued.",
      .needs = image_needs()},
     std::vector<LateCommand>{{"read_image", late_read},
                              {"write_image", late_write},
@@ -183,6 +193,34 @@ const Register late_tests{
                              {"fill_image", late_fill},
                              {"map_image", late_map}},
     runs_late};
+
+// Several maps at once
+
+/// Three layers along the last axis are mapped, and unmapped in another order.
+void maps_layers(Test& t, const ImageType& type) {
+  TestImage image(t, {.type = type, .extent = extent_for(type, {7, 5, 5})});
+  const int axis = type.axes() - 1;
+  std::vector<void*> pointers;
+  for (const std::size_t place : {2, 0, 4}) {
+    Box box{.region = image.extent()};
+    box.origin.at(axis) = place;
+    box.region.at(axis) = 1;
+    const Mapping mapping = map_box(t, image, box, CL_MAP_WRITE);
+    const Texels texels = image.random_texels(box.region);
+    texels.copy_to(mapping.pointer, mapping.strides);
+    image.expected.paste(box.origin, texels);
+    pointers.push_back(mapping.pointer);
+  }
+  t.expect_equal(image.handle().getInfo<CL_MEM_MAP_COUNT>(), 3, {"CL_MEM_MAP_COUNT"});
+  for (const std::size_t index : {1, 2, 0})
+    t.queue().enqueueUnmapMemObject(image.handle(), pointers.at(index));
+  image.expect_content("after three maps at once");
+}
+
+const RegisterForTypes several_maps_tests{
+    {.name = "image.map_image.disjoint_writes",
+     .rule = "Regions that do not overlap may be mapped for writing at the same time."},
+    maps_layers};
 
 // Flags
 
