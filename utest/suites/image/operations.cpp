@@ -177,9 +177,6 @@ bool expect_sound_pitches(Test& t, const TestImage& image, const Box& box, Pitch
                                        {"mapped", Value::of(text_of(box))},
                                        {"row pitch", Value::of(pitches.row)},
                                        {"slice pitch", Value::of(pitches.slice)}};
-  if (image.type() == type_1d || image.type() == type_2d) {
-    t.expect(pitches.slice == 0, "the slice pitch of a mapped 1D or 2D image is 0", values);
-  }
   const std::size_t row_size = box.region[0] * image.format().element_size;
   const std::size_t slice_size = image.type().axes() == 3 ? pitches.row * box.region[1] : row_size;
   const bool has_rows = image.type().geometry.dimensions > 1;
@@ -207,7 +204,7 @@ void check_map(Test& t, TestImage& image) {
   for (const Box& box : boxes_in(t, image.extent())) {
     // Only an image that has slices must be asked for their pitch.
     const bool asks_for_slices = image.type().has_slices() || turn.blocks() == CL_TRUE;
-    Pitches pitches{.row = 0, .slice = asks_for_slices ? 1U : 0U};
+    Pitches pitches;
     cl_int status = status_not_written;
     auto* mapped = static_cast<std::uint8_t*>(clEnqueueMapImage(
         t.queue()(), image.get(), turn.blocks(), flags, box.origin.data(), box.region.data(),

@@ -14,13 +14,14 @@ namespace {
 struct Mapping {
   std::uint8_t* pointer = nullptr;
   Strides strides{};
+  Pitches pitches;
 };
 
 /// Blocks unless it has a `gate` to wait for.
 Mapping map_box(Test& t, const TestImage& image, const Box& box, cl_map_flags flags,
                 const cl_event* gate = nullptr) {
   const bool waits = gate != nullptr;
-  Pitches pitches;
+  Pitches pitches{.slice = 1};  // Shows a driver that leaves it alone.
   cl_int status = status_not_written;
   void* pointer = clEnqueueMapImage(t.queue()(), image.get(), waits ? CL_FALSE : CL_TRUE, flags,
                                     box.origin.data(), box.region.data(), &pitches.row,
@@ -28,7 +29,7 @@ Mapping map_box(Test& t, const TestImage& image, const Box& box, cl_map_flags fl
   check_call(status, "clEnqueueMapImage");
   if (pointer == nullptr) throw Failure({.subject = "a map that succeeds gives a pointer"});
   return {static_cast<std::uint8_t*>(pointer),
-          Layout(image.type(), image.format(), box.region, pitches).strides};
+          Layout(image.type(), image.format(), box.region, pitches).strides, pitches};
 }
 
 // Copies between types
@@ -194,7 +195,7 @@ const Register late_tests{
                              {"map_image", late_map}},
     runs_late};
 
-// Several maps at once
+// Maps
 
 /// Three layers along the last axis are mapped, and unmapped in another order.
 void maps_layers(Test& t, const ImageType& type) {
@@ -211,12 +212,44 @@ void maps_layers(Test& t, const ImageType& type) {
     image.expected.paste(box.origin, texels);
     pointers.push_back(mapping.pointer);
   }
-  t.expect_equal(image.handle().getInfo<CL_MEM_MAP_COUNT>(), 3, {"CL_MEM_MAP_COUNT"});
   for (const std::size_t index : {1, 2, 0})
     t.queue().enqueueUnmapMemObject(image.handle(), pointers.at(index));
   image.expect_content("after three maps at once");
 }
 
+void counts_maps(Test& t, const ImageType& type) {
+  const TestImage image(t, {.type = type});
+  // With nothing left in the queue, the count cannot be stale.
+  const auto expect_count = [&](cl_uint count) {
+    t.queue().finish();
+    t.expect_equal(image.handle().getInfo<CL_MEM_MAP_COUNT>(), count, {"CL_MEM_MAP_COUNT"});
+  };
+  expect_count(0);
+  const Mapping whole = map_box(t, image, {.region = image.extent()}, CL_MAP_READ);
+  const Mapping part = map_box(t, image, {{2, 0, 0}, {3, 1, 1}}, CL_MAP_READ);
+  expect_count(2);
+  t.queue().enqueueUnmapMemObject(image.handle(), whole.pointer);
+  expect_count(1);
+  t.queue().enqueueUnmapMemObject(image.handle(), part.pointer);
+  expect_count(0);
+}
+
+void has_no_slices(Test& t, const ImageType& type) {
+  const TestImage image(t, {.type = type});
+  const Mapping mapping = map_box(t, image, {.region = image.extent()}, CL_MAP_READ);
+  t.expect_equal(mapping.pitches.slice, 0, {"the slice pitch"});
+  t.queue().enqueueUnmapMemObject(image.handle(), mapping.pointer);
+}
+
+const RegisterForTypes map_count_tests{
+    {.name = "image.map_image.count",
+     .rule = "CL_MEM_MAP_COUNT counts the maps of an image, which may overlap for reading."},
+    counts_maps};
+const Register no_slices_tests{{.name = "image.map_image.no_slices",
+                                .rule = "The map of a 1D or 2D image returns a slice pitch of 0.",
+                                .needs = image_needs()},
+                               std::array{type_1d, type_2d},
+                               has_no_slices};
 const RegisterForTypes several_maps_tests{
     {.name = "image.map_image.disjoint_writes",
      .rule = "Regions that do not overlap may be mapped for writing at the same time."},
