@@ -1,6 +1,4 @@
 // The errors of the commands that take an image.
-#include <CL/cl_ext.h>
-
 #include <algorithm>
 
 #include "utest/mistakes.hpp"
