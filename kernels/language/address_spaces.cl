@@ -198,6 +198,6 @@ CASE(get_fence, "get_fence gives valid flags, with which a barrier shares what t
 #else
   barrier(0);
 #endif
-  PUT(shared[members - 1 - me]);
+  PUT(shared[MIRROR]);
   EXPECT((get_fence(shared) | get_fence((const uint *)&own)) & ~valid, 0);
 }

@@ -118,8 +118,8 @@ CASE(shared_event, "A wait for an event that several copies share completes them
   event = async_work_group_copy(cells + 3 * MAX_MEMBERS, group_in, 0, event);
   wait_group_events(1, &event);
   PUT(cells[me % v]);
-  PUT(cells[MAX_MEMBERS + members - 1 - me]);
-  PUT(cells[2 * MAX_MEMBERS + members - 1 - me]);
+  PUT(cells[MAX_MEMBERS + MIRROR]);
+  PUT(cells[2 * MAX_MEMBERS + MIRROR]);
 }
 
 CASE(double_buffer, "Copies may be under way while a loop works on the tile before them.") {
@@ -130,7 +130,7 @@ CASE(double_buffer, "Copies may be under way while a loop works on the tile befo
     local uint *sums = cells + 2 * MAX_MEMBERS;
     wait_group_events(1, &arriving);
     arriving = async_work_group_copy(other, group_in + (i + 1) * ROW, members, 0);
-    sums[me] = current[me] + current[members - 1 - me] * 3;
+    sums[me] = current[me] + current[MIRROR] * 3;
     barrier(CLK_LOCAL_MEM_FENCE);
     event_t leaving = async_work_group_copy(group_data + i * ROW, sums, members, 0);
     wait_group_events(1, &leaving);
@@ -143,7 +143,7 @@ CASE(in_branch, "A copy may stand in a branch that the whole group takes.") {
   if ((turn + get_group_id(0)) & 1) {
     event_t event = async_work_group_copy(cells, group_in + 3, members, 0);
     wait_group_events(1, &event);
-    if (x & 1) data[0] = cells[members - 1 - me];
+    if (x & 1) data[0] = cells[MIRROR];
   }
   PUT(y);
 }

@@ -1,9 +1,6 @@
 // A value that was loaded before a barrier, from memory that changes after it. A compiler that
 // loads it again, in place of keeping it, gets the new value.
 
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define MIRROR (members - 1 - me)
-
 // `load` reads the array `memory`, of which each work-item writes one element.
 #define KEEP(T, memory, load)             \
   memory[me] = (T)(in[3] & 63);           \

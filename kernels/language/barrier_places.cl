@@ -1,11 +1,9 @@
 // A barrier in each place where it is legal, followed in each form by control flow that differs
 // between work-items. Only the way to the barrier must be the same for all.
 
-#define FLAGS (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-
 // Each barrier has cells of its own, so that none is needed before the next write.
 #define OFFER(step) cells[(step) * MAX_MEMBERS + me] = x + (step)
-#define RECEIVED(step) cells[(step) * MAX_MEMBERS + members - 1 - me]
+#define RECEIVED(step) cells[(step) * MAX_MEMBERS + MIRROR]
 
 // Who goes which way changes with the turn: all but the first, the first few, or any.
 #define TAKES_BRANCH (turn < 2 ? me > 0 : turn < 4 ? me < v : (in[3] & 1) != 0)
@@ -32,7 +30,7 @@
 
 #define MEET(step) \
   OFFER(step);     \
-  barrier(FLAGS);  \
+  SYNC();          \
   DIVERGE(step)
 
 #define PLACE_RULE "After a barrier that all reach, each work-item goes its own way."
@@ -131,7 +129,7 @@ done:
   PUT(i);
 }
 
-void wait_for_all(void) { barrier(FLAGS); }
+void wait_for_all(void) { SYNC(); }
 bool wait_if(bool wanted) {
   if (!wanted) return false;
   wait_for_all();

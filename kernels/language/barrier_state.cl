@@ -1,9 +1,6 @@
 // Private state of every kind that lives across barriers. A CPU's compiler must save it for each
 // work-item, and must not take it for something that the group has in common.
 
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define MIRROR (members - 1 - me)
-
 // Cases
 
 CASE(argument, "Each work-item has its own copy of a kernel's arguments, also across barriers.") {

@@ -90,6 +90,16 @@ CASE(float, "Floating literals and exact constant expressions have their IEEE 75
   EXPECT(as_uint(-INFINITY + 1.0f), 0xFF800000);
 }
 
+CASE(float_logic, "A floating constant counts as true unless it equals zero.", .dialect = c_1_2,
+     .needs = {ieee_floats()}) {
+  PUT(!0.25f);
+  PUT(!-0.0f);
+  PUT(0.25f && 0x1p40f);
+  PUT(-0.0f || 0.0f);
+  EXPECT(!NAN, 0);
+  EXPECT(NAN && INFINITY, 1);
+}
+
 CASE(double, "Where the device has doubles, a floating literal without a suffix is one.",
      .needs = {needs::fp64(), needs::int64()}) {
   PUT(sizeof(1.0) + 16 * sizeof(1.0f + 1.0));
@@ -105,7 +115,7 @@ CASE(double, "Where the device has doubles, a floating literal without a suffix 
 CASE(half, "A floating literal with the suffix h is a half.", .needs = {needs::fp16()}) {
   EXPECT(sizeof(1.0h), 2);
   EXPECT(as_ushort(1.5h), 0x3E00);
-  EXPECT(as_ushort(-0.0H), 0x8000);
+  EXPECT(as_ushort(-0.0h), 0x8000);
   EXPECT(as_ushort(0x1.ffcp15h), 0x7BFF);
   EXPECT(as_ushort((half)(1.5h * 2.0h)), 0x4200);
 }

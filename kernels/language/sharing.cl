@@ -1,8 +1,5 @@
 // Work-items of a group that share memory: local memory, the kinds of barrier, and fences.
 
-#define MIRROR (members - 1 - me)
-#define NEXT ((me + 1) % members)
-
 // Cases
 
 CASE(local_variables, "A group's local variables and arguments are its own and do not overlap.") {
@@ -30,7 +27,7 @@ CASE(neighbouring_bytes, "Work-items may write neighbouring bytes at the same ti
   records[me].first = (uchar)x;
   records[NEXT].second = (uchar)y;
   records[MIRROR].third = (short)z;
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  SYNC();
   PUT(records[me].first | records[me].second << 8);
   PUT(records[me].third);
   PUT(((global uchar *)group_data)[NEXT]);
@@ -43,10 +40,10 @@ CASE(one_writer, "What one work-item writes to a fixed place, all see after a ba
       message = x;
       group_data[0] = y;
     }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    SYNC();
     PUT(message);
     PUT(group_data[0]);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    SYNC();
   }
 }
 
@@ -113,16 +110,21 @@ CASE(barrier_in_called_kernel, "A kernel with a barrier can be called with the c
   PUT(words[me]);
 }
 
-CASE(barrier_flags, "A barrier shares the memory that its flags name, which may be a variable.") {
+CASE(barrier_flags, "A barrier shares the memory that its flags name.") {
   cells[me] = x;
   barrier(CLK_LOCAL_MEM_FENCE);
   data[0] = cells[NEXT];
   barrier(CLK_GLOBAL_MEM_FENCE);
   PUT(group_data[MIRROR * ROW]);
-  if (turn & 1) cells[MAX_MEMBERS + me] = y;
+}
+
+// Older texts speak of literal values. From 2.0 on, get_fence computes flags.
+CASE(computed_flags, "A barrier's flags may be a value that is the same for the whole group.",
+     .dialect = c_2_0, .has_own_program = true) {
+  if (turn & 1) cells[me] = y;
   else data[1] = y;
   barrier(turn & 1 ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
-  PUT(turn & 1 ? cells[MAX_MEMBERS + NEXT] : group_data[NEXT * ROW + 1]);
+  PUT(turn & 1 ? cells[NEXT] : group_data[NEXT * ROW + 1]);
 }
 
 CASE(work_group_barrier, "work_group_barrier is a barrier, with or without a scope.",

@@ -10,24 +10,16 @@ const RegisterFaults faults{
      }},
     {"swizzle_swaps_last_lanes", "language.vector.components.short",
      [](cl_icd_dispatch& table) { replace_in_source(table, ".sB0e7", ".sB07e"); }},
-    {"vector_choice_tests_whole_lane", "language.vector.operators.int",
-     [](cl_icd_dispatch& table) { replace_in_source(table, "(a16) ?", "(a16) != 0 ?"); }},
     {"vec_step_of_three_is_three", "language.type.size_of_short",
      [](cl_icd_dispatch& table) {
        add_prelude(table,
                    "#define vec_step(x) (sizeof(x) == 8 && vec_step(x) == 4 ? 3 : vec_step(x))");
-     }},
-    {"packed_is_ignored", "language.type.packed",
-     [](cl_icd_dispatch& table) {
-       replace_in_source(table, "pair[2] __attribute__((packed))", "pair[2]");
      }},
     {"struct_argument_is_not_copied", "language.aggregate.call",
      [](cl_icd_dispatch& table) {
        replace_in_source(table, "PUT(spoil(twelve, x % 12));",
                          "PUT(spoil(twelve, x % 12)); twelve.words[x % 12] = 0;");
      }},
-    {"constant_tail_is_not_zero", "language.space.constant_data",
-     [](cl_icd_dispatch& table) { replace_in_source(table, "{-16, -25}", "{-16, -25, 0, 1}"); }},
     {"folded_shift_is_not_masked", "language.folding.integer",
      [](cl_icd_dispatch& table) { replace_in_source(table, "SHIFT_LEFT(1u, 33)", "0"); }},
     {"funnel_shift_by_zero_mixes_operands", "language.idiom.rotate",
@@ -46,6 +38,14 @@ const RegisterFaults faults{
      [](cl_icd_dispatch& table) { replace_in_source(table, "PUT(kept);", "PUT(load);"); }},
     {"branch_follows_first_item", "language.barrier.place.for.then_nested_if",
      [](cl_icd_dispatch& table) { replace_in_source(table, "if (me >= v / 2)", "if (v < 2)"); }},
+    {"barrier_is_only_a_fence", "language.barrier.shape.3d",
+     [](cl_icd_dispatch& table) { add_prelude(table, "#define barrier mem_fence"); }},
+    {"static_variable_is_private", "language.program_scope.static_variables",
+     [](cl_icd_dispatch& table) {
+       replace_in_source(table, "static uint count;", "uint count = 0;");
+     }},
+    {"constant_tail_is_not_zero", "language.space.constant_data",
+     [](cl_icd_dispatch& table) { replace_in_source(table, "{-16, -25}", "{-16, -25, 0, 1}"); }},
     {"gather_loses_last_element", "language.async_copy.ushort",
      [](cl_icd_dispatch& table) {
        replace_in_source(table, "source, count, stride", "source, count - (stride == 3), stride");

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "utest/features.hpp"
+
 namespace utest::language {
 namespace {
 
@@ -49,7 +51,7 @@ Requirement Dialect::requirement() const {
 }
 
 std::string Build::options() const {
-  return fmt::format("-cl-std=CL{}{}", name_of(standard), optimised ? "" : " -cl-opt-disable");
+  return language_option(standard) + (optimised ? "" : " -cl-opt-disable");
 }
 
 void for_each_build(Test& t, const Dialect& dialect,

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/language/case_sizes.h"
+#include "kernels/language/case_common.h"
 
 namespace utest::language {
 

@@ -1,6 +1,5 @@
-// Programs for which the specification demands a compile error. What it only calls unsupported, and
-// what C99 lets pass with a warning, is not here. Each has a twin that differs in the mistake
-// alone.
+// Programs for which the specification demands a compile error, each with a twin that differs in
+// the mistake alone. What it only calls unsupported, or C99 lets pass with a warning, is not here.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -40,6 +39,8 @@ const std::vector<Twins> table{
      .pattern = "int3 t = v.xyz; i = t.{}"},
     {.name = "address_of_component", .wrong = "int *p = &v.x", .right = "int4 *p = &v"},
     {.name = "address_of_swizzle", .wrong = "int2 *p = &v.lo", .right = "int4 *p = &v"},
+    {.name = "repeated_component_assigned", .wrong = "v.xx = v.zw", .right = "v.xy = v.zw"},
+    {.name = "mixed_component_notations", .wrong = "v = v.x12w", .right = "v = v.s0123"},
     // Explicit Casts; Usual Arithmetic Conversions
     {.name = "vector_cast", .wrong = "v = (int4)*f", .right = "v = as_int4(*f)"},
     {.name = "mixed_vector_signs",
@@ -81,7 +82,7 @@ const std::vector<Twins> table{
      .right = "global",
      .pattern = "{} int *private *p = &g"},
     {.name = "comparison_across_spaces", .wrong = "i = g == l", .right = "i = g == g + i"},
-    {.name = "choice_across_spaces", .wrong = "i = *(i ? g : l)", .right = "i = i ? *g : *l"},
+    {.name = "choice_across_spaces", .wrong = "i = *(i ? g : c)", .right = "i = i ? *g : *c"},
     {.name = "constant_to_generic_pointer",
      .wrong = "int *p = c",
      .right = "int *p = l",

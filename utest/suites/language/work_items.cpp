@@ -5,13 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "utest/suites/language/builds.hpp"
+#include "utest/suites/language/shape.hpp"
 
 namespace utest::language {
 namespace {
-
-using Sizes = std::vector<std::size_t>;
-using Triple = std::array<std::uint64_t, 3>;
 
 /// In the order of kernels/language/work_items.cl. The last three came with OpenCL C 2.0.
 constexpr std::array function_names{
@@ -35,82 +32,45 @@ using Dimensions = std::array<cl_uint, 3>;
 constexpr Dimensions first_three{0, 1, 2};
 constexpr Dimensions beyond_third{3, 4, 0xFFFF'FFFF};
 
-struct Shape {
+struct Row {
   const char* name;
-  Sizes global{};
-  Sizes local{};  ///< Left to the driver if empty.
-  Sizes offset{};
+  Shape shape;
   Dimensions dimensions = first_three;
   const char* attributes = "";
-
-  [[nodiscard]] bool is_uniform() const {
-    return local.empty() ||
-           std::ranges::equal(global, local, [](auto all, auto group) { return all % group == 0; });
-  }
 };
 
 // No two sizes of a shape are alike, so that an answer for the wrong dimension shows.
-const std::vector<Shape> shapes{
-    {.name = "single", .global = {1}, .local = {1}},
-    {.name = "1d", .global = {60}, .local = {20}},
-    {.name = "1d_offset", .global = {60}, .local = {12}, .offset = {1001}},
-    {.name = "2d", .global = {10, 12}, .local = {5, 3}},
-    {.name = "2d_offset", .global = {3, 14}, .local = {1, 7}, .offset = {0, 9}},
-    {.name = "3d", .global = {8, 9, 10}, .local = {4, 3, 2}},
-    {.name = "3d_offset", .global = {6, 8, 15}, .local = {2, 4, 3}, .offset = {7, 70'000, 11}},
-    {.name = "1d_chosen_group", .global = {194}},
-    {.name = "3d_chosen_group", .global = {12, 5, 6}, .offset = {3, 2, 1}},
-    {.name = "offset_across_31_bits", .global = {24}, .local = {8}, .offset = {0x7FFF'FFF5}},
-    {.name = "offset_across_32_bits",
-     .global = {8, 6},
-     .local = {4, 2},
-     .offset = {0xFFFF'FFFD, 0x5'0000'0001}},
+const std::vector<Row> rows{
+    {"single", {.global = {1}, .local = {1}}},
+    {"1d", {.global = {60}, .local = {20}}},
+    {"1d_offset", {.global = {60}, .local = {12}, .offset = {1001}}},
+    {"2d", {.global = {10, 12}, .local = {5, 3}}},
+    {"2d_offset", {.global = {3, 14}, .local = {1, 7}, .offset = {0, 9}}},
+    {"3d", {.global = {8, 9, 10}, .local = {4, 3, 2}}},
+    {"3d_offset", {.global = {6, 8, 15}, .local = {2, 4, 3}, .offset = {7, 70'000, 11}}},
+    {"1d_chosen_group", {.global = {194}}},
+    {"3d_chosen_group", {.global = {12, 5, 6}, .offset = {3, 2, 1}}},
+    {"offset_across_31_bits", {.global = {24}, .local = {8}, .offset = {0x7FFF'FFF5}}},
+    {"offset_across_32_bits",
+     {.global = {8, 6}, .local = {4, 2}, .offset = {0xFFFF'FFFD, 0x5'0000'0001}}},
+    {"1d_non_uniform", {.global = {45}, .local = {20}, .offset = {3}}},
+    {"2d_non_uniform", {.global = {3, 11}, .local = {5, 4}}},
+    {"3d_non_uniform", {.global = {9, 8, 7}, .local = {4, 3, 2}, .offset = {5, 6, 1}}},
     {.name = "3d_required_group",
-     .global = {6, 8, 15},
-     .local = {2, 4, 3},
+     .shape = {.global = {6, 8, 15}, .local = {2, 4, 3}},
      .attributes = "__attribute__((reqd_work_group_size(2, 4, 3)))"},
-    {.name = "1d_non_uniform", .global = {45}, .local = {20}, .offset = {3}},
-    {.name = "2d_non_uniform", .global = {3, 11}, .local = {5, 4}},
-    {.name = "3d_non_uniform", .global = {9, 8, 7}, .local = {4, 3, 2}, .offset = {5, 6, 1}},
     {.name = "beyond_third_dimension",
-     .global = {6, 8, 15},
-     .local = {2, 4, 3},
-     .offset = {7, 5, 11},
+     .shape = {.global = {6, 8, 15}, .local = {2, 4, 3}, .offset = {7, 5, 11}},
      .dimensions = beyond_third},
 };
 
-Triple padded(const Sizes& sizes, std::uint64_t filler) {
-  Triple triple{filler, filler, filler};
-  std::ranges::copy(sizes, triple.begin());
-  return triple;
-}
-
-cl::NDRange nd_range(const Sizes& sizes) {
-  if (sizes.empty()) return cl::NullRange;
-  if (sizes.size() == 1) return {sizes[0]};
-  if (sizes.size() == 2) return {sizes[0], sizes[1]};
-  return {sizes[0], sizes[1], sizes[2]};
-}
-
-std::size_t product(const Triple& sizes) {
-  return sizes[0] * sizes[1] * sizes[2];
-}
-
-/// For the work-item that comes `index`th when the first dimension counts fastest.
+/// For the work-item with the linear id `index`.
 Answers right_answers(const Shape& shape, const Triple& group, std::size_t index,
                       cl_uint dimension) {
   const Triple global = padded(shape.global, 1);
-  const Triple position{index % global[0], index / global[0] % global[1],
-                        index / global[0] / global[1]};
-  Triple local_id{};
-  Triple local_size{};
-  for (std::size_t d = 0; d < 3; ++d) {
-    local_id[d] = position[d] % group[d];
-    local_size[d] = std::min(group[d], global[d] - (position[d] - local_id[d]));
-  }
+  const auto [position, local_id, local_size] = placement_of(shape, group, index);
   const std::uint64_t used = shape.global.size();
-  const std::uint64_t local_index =
-      (local_id[2] * local_size[1] + local_id[1]) * local_size[0] + local_id[0];
+  const std::uint64_t local_index = linear_id(local_id, local_size);
   if (dimension >= used) return {0, 1, 0, 0, 1, 0, 1, used, 1, index, local_index};
 
   const std::size_t d = dimension;
@@ -128,44 +88,20 @@ Answers right_answers(const Shape& shape, const Triple& group, std::size_t index
           local_index};
 }
 
-template <class T>
-T device_info(Test& t, cl_device_info name) {
-  T value{};
-  check_call(clGetDeviceInfo(t.device().id(), name, sizeof value, &value, nullptr),
-             "clGetDeviceInfo");
-  return value;
-}
-
-void require_shape(Test& t, const Shape& shape) {
-  if (!shape.is_uniform() && t.capabilities().version >= Version{3, 0} &&
-      device_info<cl_bool>(t, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) == CL_FALSE) {
-    throw Skip("needs non-uniform work-groups");
-  }
-  if (std::ranges::max(padded(shape.offset, 0)) > UINT32_MAX &&
-      device_info<cl_uint>(t, CL_DEVICE_ADDRESS_BITS) < 64) {
-    throw Skip("needs 64-bit addresses");
-  }
-  for (std::size_t d = 0; d < shape.local.size(); ++d) {
-    if (shape.local[d] > t.capabilities().max_work_item_sizes[d])
-      throw Skip(fmt::format("needs work-groups of {} items", fmt::join(shape.local, " by ")));
-  }
-}
-
-cl::Kernel build_kernel(Test& t, const Shape& shape, const Build& build) {
+cl::Kernel build_kernel(Test& t, const Row& row, const Build& build) {
   Source source = load_source("language/work_items.cl", build.options());
   source.text.insert(0, fmt::format("#define ATTRIBUTES {}\n#define ASK_CONSTANTS ASK({}u);\n",
-                                    shape.attributes, fmt::join(shape.dimensions, "u); ASK(")));
+                                    row.attributes, fmt::join(row.dimensions, "u); ASK(")));
   return {t.device().build(source), "ask_everything"};
 }
 
 /// In the order of their global ids.
-std::vector<Record> ask_work_items(Test& t, const Shape& shape, const cl::Kernel& kernel) {
-  const std::size_t items = product(padded(shape.global, 1));
+std::vector<Record> ask_work_items(Test& t, const Row& row, const cl::Kernel& kernel) {
+  const std::size_t items = row.shape.items();
   Buffer<cl_uint> count = t.in_out(std::array<cl_uint, 1>{});
   Buffer<Record> output = t.output<Record>(items);
-  Buffer<cl_uint> dimensions = t.input(shape.dimensions);
-  t.run(kernel, {nd_range(shape.global), nd_range(shape.local), nd_range(shape.offset)},
-        {count, output, static_cast<cl_uint>(items), dimensions});
+  Buffer<cl_uint> dimensions = t.input(row.dimensions);
+  t.run(kernel, row.shape.range(), {count, output, static_cast<cl_uint>(items), dimensions});
   t.expect_equal(count.read()[0], items, {"the number of work-items that ran"});
 
   std::vector<Record> records = output.read();
@@ -185,7 +121,7 @@ Triple group_size(const Shape& shape, const Record& first, bool has_2_0) {
   return chosen;
 }
 
-void check_function(Test& t, const Shape& shape, const std::vector<Record>& records,
+void check_function(Test& t, const Row& row, const std::vector<Record>& records,
                     const std::vector<Answers>& right, std::size_t function) {
   std::vector<std::uint64_t> actual;
   std::vector<std::uint64_t> expected;
@@ -196,18 +132,15 @@ void check_function(Test& t, const Shape& shape, const std::vector<Record>& reco
   const auto inputs = [&](std::size_t i) -> std::vector<NamedValue> {
     const char* kind = i % questions < 3 ? "constant" : "variable";
     return {{"work-item", Value::of(fmt::format("number {} of {}", i / questions,
-                                                fmt::join(shape.global, " by ")))},
-            {"argument", Value::of(fmt::format("{}, as a {}", shape.dimensions[i % 3], kind))}};
+                                                fmt::join(row.shape.global, " by ")))},
+            {"argument", Value::of(fmt::format("{}, as a {}", row.dimensions[i % 3], kind))}};
   };
   t.expect_equal(actual, expected, {.name = function_names[function], .inputs = inputs});
 }
 
-void check_build(Test& t, const Shape& shape, const Build& build) {
-  const cl::Kernel kernel = build_kernel(t, shape, build);
-  const std::size_t members = product(padded(shape.local, 1));
-  if (members > t.device().work_group_limit(kernel))
-    throw Skip(fmt::format("needs work-groups of {} items", members));
-  const std::vector<Record> records = ask_work_items(t, shape, kernel);
+void check_kernel(Test& t, const Row& row, const Build& build, const cl::Kernel& kernel) {
+  const Shape& shape = row.shape;
+  const std::vector<Record> records = ask_work_items(t, row, kernel);
 
   const bool has_2_0 = build.standard >= Version{2, 0};
   const Triple group = group_size(shape, records.front(), has_2_0);
@@ -218,17 +151,16 @@ void check_build(Test& t, const Shape& shape, const Build& build) {
   }
   std::vector<Answers> right;
   for (std::size_t i = 0; i < records.size() * questions; ++i)
-    right.push_back(right_answers(shape, group, i / questions, shape.dimensions[i % 3]));
-  for (std::size_t function = 0; function < (has_2_0 ? functions : functions_before_2_0);
-       ++function)
-    check_function(t, shape, records, right, function);
+    right.push_back(right_answers(shape, group, i / questions, row.dimensions[i % 3]));
+  const std::size_t known = has_2_0 ? functions : functions_before_2_0;
+  for (std::size_t function = 0; function < known; ++function)
+    check_function(t, row, records, right, function);
 }
 
-void check_shape(Test& t, const Shape& shape) {
-  require_shape(t, shape);
-  const Dialect dialect = shape.is_uniform() ? Dialect{} : c_2_0;
-  t.require(dialect.requirement());
-  for_each_build(t, dialect, [&](const Build& build) { check_build(t, shape, build); });
+void check_row(Test& t, const Row& row) {
+  for_each_kernel(
+      t, row.shape, [&](const Build& build) { return build_kernel(t, row, build); },
+      [&](const Build& build, const cl::Kernel& kernel) { check_kernel(t, row, build, kernel); });
 }
 
 const Register tests{
@@ -238,8 +170,8 @@ const Register tests{
          "1 for a size and 0 for an id or an offset.",
      .needs = {needs::little_endian()},
      .batch = "language.work_item"},
-    shapes,
-    check_shape};
+    rows,
+    check_row};
 
 }  // namespace
 }  // namespace utest::language
