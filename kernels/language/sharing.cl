@@ -147,7 +147,9 @@ CASE(fences, "A fence keeps a work-item's own loads and stores in order, and wai
   write_mem_fence(CLK_GLOBAL_MEM_FENCE);
   data[y & 1] = z;
   read_mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (uint i = 0; i < z % 4; ++i) {
+  // The halves of the group meet different numbers of fences, however many run in step.
+  const uint rounds = z % 2 + ((me < members / 2) == (turn & 1) ? 2 : 0);
+  for (uint i = 0; i < rounds; ++i) {
     cells[me] += data[0];
     mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     data[0] ^= cells[me];
