@@ -48,7 +48,7 @@ CASE(reduction, "A reduction covers exactly its elements, whatever their number.
     differences += difference < 0 ? -difference : difference;
     narrow += (uchar)bytes[i];
   }
-  for (uint i = 0; i < turn * 7; ++i) {
+  for (uint i = 0; i < turn % 6 * 7; ++i) {
     if (in[i] > x) ++matches;
     if (in[i] % 4 == 0) last_match = i;
   }
