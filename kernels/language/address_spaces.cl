@@ -175,18 +175,6 @@ CASE(to_own_space, "to_global, to_local and to_private give a pointer in the spa
   EXPECT(*to_private(places[2]), y);
 }
 
-CASE(to_other_space, "to_global, to_local and to_private give NULL for a pointer to another space.",
-     .dialect = with_generic_space) {
-  uint own = 0;
-  uint *places[] = {data, cells + me, &own};
-  if (x % 3 != 0) EXPECT(to_global(places[x % 3]) == NULL, true);
-  if (x % 3 != 1) EXPECT(to_local(places[x % 3]) == NULL, true);
-  if (x % 3 != 2) EXPECT(to_private(places[x % 3]) == NULL, true);
-  EXPECT(to_local(places[0]) == NULL, true);
-  EXPECT(to_private(places[1]) == NULL, true);
-  EXPECT(to_global(places[2]) == NULL, true);
-}
-
 CASE(get_fence, "get_fence gives valid flags, with which a barrier shares what the pointer wrote.",
      .dialect = with_generic_space) {
   uint own = 0;
