@@ -1,0 +1,16 @@
+// Runs one of the statements that the host puts into CASES.
+
+// Each argument has a slot that is large enough for any vector.
+#define ARGUMENT(type, slot) (*(global const type *)(arguments + SLOT_SIZE * (first_slot + slot)))
+
+void print_twice(int number) {
+  printf("%d\n", number);
+  printf("%d\n", 2 * number);
+}
+
+kernel void print(uint statement, global const uchar *arguments, uint first_slot, int seven,
+                  global int *results) {
+  local int scratch[1];
+  if (statement == 0) printf("probe %d\n", seven);
+  CASES
+}

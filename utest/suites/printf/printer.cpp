@@ -1,0 +1,105 @@
+#include "utest/suites/printf/printer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "utest/features.hpp"
+
+namespace utest::printing {
+namespace {
+
+constexpr cl_uint probe_case = 0;
+
+/// The same in every part of a batch.
+cl_uint first_case_of(std::size_t script) {
+  constexpr std::size_t max_statements = 1000;
+  return static_cast<cl_uint>((script + 1) * max_statements);
+}
+
+Source source_of(Test& t, const std::vector<Script>& scripts, std::span<const std::string> tests,
+                 const std::string& options) {
+  std::string text;
+  for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
+    if (t.capabilities().extensions.contains(extension)) {
+      text += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension);
+    }
+  }
+  // Not a switch, which some compilers turn into branches nested deeper than they can run.
+  text += fmt::format("#define SLOT_SIZE {}\n#define CASES", slot_size);
+  for (std::size_t i = 0; i < scripts.size(); ++i) {
+    if (std::ranges::count(tests, scripts[i].test) == 0) continue;
+    cl_uint number = first_case_of(i);
+    for (const std::string& statement : scripts[i].statements)
+      text += fmt::format(" \\\n  if (statement == {}) {{ {}; }}", number++, statement);
+  }
+  Source source = load_source("printf/printf_cases.cl", options);
+  source.text.insert(0, text + "\n");
+  return source;
+}
+
+}  // namespace
+
+std::string printed_by(Test& t, const std::function<void()>& body) {
+  return Test::capture_output([&] {
+    body();
+    t.device().finish();
+  });
+}
+
+void need_standard_output(Test& t, const std::function<void()>& probe) {
+  need(!printed_by(t, probe).empty(), "a printf that writes to standard output");
+}
+
+Printer::Printer(Test& t, const std::vector<Script>& scripts, const std::string& options)
+    : t_(t),
+      first_case_(first_case_of(std::ranges::find(scripts, t.name(), &Script::test) -
+                                scripts.begin())),
+      arguments_(t.input(Bytes(slot_size))),
+      results_(t.context(), CL_MEM_READ_WRITE, sizeof(cl_int)) {
+  const auto source = [&](auto tests) { return source_of(t, scripts, tests, options); };
+  kernel_ = cl::Kernel(t.batch_program(source), "print");
+  need_standard_output(t, [&] { launch(probe_case, 0); });
+}
+
+std::string Printer::print(std::size_t statement, std::size_t first_slot) {
+  return printed_by(t_, [&] { launch(first_case_ + statement, first_slot); });
+}
+
+cl_int Printer::result() const {
+  cl_int value = 0;
+  t_.queue().enqueueReadBuffer(results_, CL_TRUE, 0, sizeof value, &value);
+  return value;
+}
+
+void Printer::launch(cl_uint case_number, cl_uint first_slot) {
+  t_.run(kernel_, {1, 1}, {case_number, arguments_, first_slot, cl_int{7}, results_});
+}
+
+std::string escaped(std::string_view text) {
+  constexpr std::size_t max_length = 1500;
+  std::string result;
+  for (const unsigned char c : text.substr(0, max_length)) {
+    if (c == '\n') {
+      result += "\\n";
+    } else if (c < ' ' || c > '~') {
+      result += fmt::format("\\{:03o}", c);
+    } else {
+      result += static_cast<char>(c);
+    }
+  }
+  return text.size() > max_length ? result + "..." : result;
+}
+
+Finding wrong_output(const std::string& statement, std::string_view expected,
+                                    std::string_view actual) {
+  return Finding{.kind = FindingKind::wrong_value,
+                 .subject = "the output",
+                 .inputs = {{"call", Value::of(statement)}},
+                 .allowed = {Value::of(escaped(expected))},
+                 .actual = Value::of(escaped(actual)),
+                 .wrong = 1,
+                 .total = 1};
+}
+
+}  // namespace utest::printing
