@@ -66,8 +66,8 @@ std::optional<Violation> judge_verdict(Operation operation, const Call& call) {
     return Violation{"the expected value after success", call.old, {call.comparand}, call};
   }
   if (!call.stored && matches && operation == Operation::compare_strong) {
-    return Violation{"the expected value after failure, which must have changed,", call.old, {},
-                     call};
+    return Violation{
+        "the expected value after failure, which must have changed,", call.old, {}, call};
   }
   return std::nullopt;
 }

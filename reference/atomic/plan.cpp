@@ -12,8 +12,8 @@ std::vector<Bits> edge_values(Operation operation, Scalar type) {
   const Bits sign = type.sign_bit();
   if (!type.is_float()) {
     const Bits carry = Bits{1} << (type.bits / 2);
-    return {0,        1,         2,     type.mask(), type.mask() - 1,         sign, sign - 1,
-            sign + 1, carry - 1, carry, carry / 2,   type.mask() - carry + 1};
+    return {0,        1,        2,         type.mask(), type.mask() - 1, sign,
+            sign - 1, sign + 1, carry - 1, carry,       carry / 2,       type.mask() - carry + 1};
   }
   std::vector<Bits> values{type.infinity() | type.quiet_bit()};
   if (operation == Operation::min || operation == Operation::max) {

@@ -43,7 +43,8 @@ Pieces pieces_of(const Format& format, std::span<const Argument> arguments,
       pieces.push_back({lane == 0 ? text : ","});
       std::vector<std::string>& choices = pieces.emplace_back();
       for (const std::string_view suffix : nan_suffixes) {
-        const auto more = spellings(conversion, arguments[i].type, arguments[i].lanes[lane], suffix);
+        const auto more =
+            spellings(conversion, arguments[i].type, arguments[i].lanes[lane], suffix);
         choices.insert(choices.end(), more.begin(), more.end());
       }
     }

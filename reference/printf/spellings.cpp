@@ -23,8 +23,8 @@ std::string sign_of(const Conversion& conversion, bool is_negative) {
 }
 
 /// Zeros go between `prefix`, which is the sign and the base, and `digits`.
-std::string field(const Conversion& conversion, const std::string& prefix, const std::string& digits,
-                  bool may_pad_with_zeros) {
+std::string field(const Conversion& conversion, const std::string& prefix,
+                  const std::string& digits, bool may_pad_with_zeros) {
   std::string text = prefix + digits;
   const std::size_t room = conversion.width - std::min(conversion.width, text.size());
   if (conversion.has('-')) {

@@ -53,7 +53,8 @@ Source source_of(Test& t, const Overload& member, std::span<const std::string> t
     if (overload.type.name != name || std::ranges::count(tests, overload.test()) == 0) continue;
     const std::vector<Form> forms = forms_of(t, overload);
     for (std::size_t i = 0; i < forms.size(); ++i)
-      text += fmt::format(" \\\n  if (form == {}) {{ {} }}", case_number(overload, i), forms[i].statement);
+      text += fmt::format(" \\\n  if (form == {}) {{ {} }}", case_number(overload, i),
+                          forms[i].statement);
   }
   Source source = load_source("atomic/atomic_calls.cl", is_legacy ? "" : c11_option(t));
   source.text.insert(0, text + "\n");
@@ -89,15 +90,15 @@ std::optional<Finding> finding_of(const model::Judgement& judgement, const model
   if (!judgement.violation) return std::nullopt;
   const model::Violation& violation = *judgement.violation;
   const auto value = [&](Bits bits) { return value_of(bits, setup.type); };
-  Finding finding{.kind = FindingKind::wrong_value,
-                  .subject = violation.what,
-                  .inputs = {{"call", Value::of(form.call)},
-                             {"initial", value(judgement.history.initial)}},
-                  .actual = value(violation.actual),
-                  .wrong = 1,
-                  .total = 1,
-                  .detail = fmt::format("Calls on this object: {}. Objects with a fault: {}.",
-                                        judgement.history.calls.size(), judgement.wrong_objects)};
+  Finding finding{
+      .kind = FindingKind::wrong_value,
+      .subject = violation.what,
+      .inputs = {{"call", Value::of(form.call)}, {"initial", value(judgement.history.initial)}},
+      .actual = value(violation.actual),
+      .wrong = 1,
+      .total = 1,
+      .detail = fmt::format("Calls on this object: {}. Objects with a fault: {}.",
+                            judgement.history.calls.size(), judgement.wrong_objects)};
   if (violation.call) {
     finding.inputs.push_back({"operand", value(violation.call->operand)});
     if (compares(setup.operation)) {
@@ -113,7 +114,10 @@ std::optional<Finding> finding_of(const model::Judgement& judgement, const model
 class Trial {
  public:
   Trial(Test& t, const Overload& overload)
-      : t_(t), overload_(overload), type_(scalar_of(t, overload.type)), forms_(forms_of(t, overload)) {
+      : t_(t),
+        overload_(overload),
+        type_(scalar_of(t, overload.type)),
+        forms_(forms_of(t, overload)) {
     need(!forms_.empty(), "this operation among the device's cl_ext_float_atomics capabilities");
     const auto source = [&](auto tests) { return source_of(t, overload, tests); };
     kernel_ = cl::Kernel(t.batch_program(source), "make_calls");

@@ -8,7 +8,8 @@
 
 namespace utest::atomic {
 
-// OpenCL C 2.0 has all of these but the last. OpenCL C 3.0 has the functions, and the rest by choice.
+// OpenCL C 2.0 has all of these but the last. OpenCL C 3.0 has the functions, and the rest by
+// choice.
 Requirement c11_atomics();
 Requirement acquire_and_release();
 Requirement sequential_consistency();

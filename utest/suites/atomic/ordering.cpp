@@ -161,7 +161,8 @@ bool pass_messages(Test& t, const Launch& launch, std::size_t groups) {
     sightings_of_pair[seat / 2] += sightings[item];
     if (sightings[item] != 0) expected[item] = texts[seat ^ 1];
   }
-  if (!t.expect_equal(received.read(), expected, {"the messages behind raised flags"})) return false;
+  if (!t.expect_equal(received.read(), expected, {"the messages behind raised flags"}))
+    return false;
   if (!launch.protocol.is_mutual) return true;
   const auto blind_pairs = std::ranges::count(sightings_of_pair, 0U);
   return t.expect_equal(blind_pairs, 0, {"the number of pairs in which neither saw the other"});

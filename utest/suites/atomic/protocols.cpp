@@ -66,9 +66,9 @@ std::string kernel_of(const Protocol& protocol, const Setting& setting) {
 std::string kernel_text(const std::string& pattern, const Protocol& protocol,
                         const Setting& setting) {
   const auto element = [](const char* array, bool is_local) {
-    return fmt::format(fmt::runtime(is_local ? "(local_{} + (index) % group_size)"
-                                             : "(global_{} + (index))"),
-                       array);
+    return fmt::format(
+        fmt::runtime(is_local ? "(local_{} + (index) % group_size)" : "(global_{} + (index))"),
+        array);
   };
   const auto fence = [](bool is_local) {
     return is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
@@ -149,8 +149,9 @@ void register_litmus(const Litmus& litmus, void (*check)(Test&, const Launch&)) 
                   .needs = protocol.needs,
                   .batch = is_legacy(protocol) ? litmus.name + ".legacy" : litmus.name};
     info.needs.push_back(is_legacy(protocol) ? needs::opencl(1, 1) : c11_atomics());
-    register_test(std::move(info),
-                  [&litmus, &protocol, check](Test& t) { check_settings(t, litmus, protocol, check); });
+    register_test(std::move(info), [&litmus, &protocol, check](Test& t) {
+      check_settings(t, litmus, protocol, check);
+    });
   }
 }
 

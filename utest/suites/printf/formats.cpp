@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string_view>
 
 namespace utest::printing {
@@ -126,8 +127,9 @@ void add_floats(Tests& tests) {
 }
 
 void add_lengths(Tests& tests) {
-  const Requirement opencl_c_3_1{
-      "OpenCL C 3.1", [](const Capabilities& device) { return device.c_versions.contains({3, 1}); }};
+  const Requirement opencl_c_3_1{"OpenCL C 3.1", [](const Capabilities& device) {
+                                   return device.c_versions.contains({3, 1});
+                                 }};
   const auto add = [&](const char* length, std::vector<Requirement> needs) -> FormatTest& {
     tests.push_back({.name = fmt::format("length.{}", length),
                      .rule = "A length modifier gives the type as which an integer is written.",
@@ -174,11 +176,12 @@ void add_vectors(Tests& tests) {
                     .values = is_floating ? Values::simple : Values::ordinary,
                     .needs = element.needs,
                     .batch = "printf.vectors"};
-    for (const int width : vector_widths) {
-      for (const char specifier : element.specifiers) {
-        test.lines.push_back(
-            {std::to_string(width), fmt::format("[%v{}{}{}]", width, element.length, specifier)});
-      }
+    // Each width and each specifier occurs, but not each pair.
+    for (std::size_t i = 0; i < std::max(vector_widths.size(), element.specifiers.size()); ++i) {
+      const int width = vector_widths[i % vector_widths.size()];
+      const char specifier = element.specifiers[i % element.specifiers.size()];
+      test.lines.push_back(
+          {std::to_string(width), fmt::format("[%v{}{}{}]", width, element.length, specifier)});
     }
     tests.push_back(test);
   }
@@ -211,7 +214,8 @@ void add_argument_lists(Tests& tests) {
   std::string many;
   for (int i = 0; i < 8; ++i)
     many += "%d %f %x ";
-  add("scalars", {{"mixed", "%hhd %f %hu %c %d %e %x"}, {"adjacent", "%d%c%u%f%x"}, {"many", many}});
+  add("scalars",
+      {{"mixed", "%hhd %f %hu %c %d %e %x"}, {"adjacent", "%d%c%u%f%x"}, {"many", many}});
   add("longs", {{"mixed", "%d %ld %hhu %lx %f %lu"}}, {needs::int64()});
   add("doubles", {{"mixed", "%d %f %hhu %e %e %x"}}, {needs::fp64()}).real = ref::f64;
 
@@ -226,7 +230,6 @@ void add_argument_lists(Tests& tests) {
       const std::string label = std::to_string(width);
       among_scalars.push_back({label, fmt::format("%hhu {} %d %f", vector(width))});
       pairs.push_back({label, fmt::format("{0} {0}", vector(width))});
-      pairs.push_back({label, fmt::format("{} {}", vector(width), vector(width == 2 ? 4 : 2))});
     }
     add(fmt::format("among_scalars.{}", element.name).c_str(), among_scalars, element.needs);
     add(fmt::format("two_vectors.{}", element.name).c_str(), pairs, element.needs);

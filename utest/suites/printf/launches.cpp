@@ -88,7 +88,8 @@ void check_binary(Test& t) {
   expect_output(t, printed_by(t, [&] { enqueue(t.queue(), kernel, 5); }), "launch 5\n");
 }
 
-/// Output of concurrent work-items may be mixed in any way, so only the characters' counts are sure.
+/// Output of concurrent work-items may be mixed in any way, so only the characters' counts are
+/// sure.
 void expect_same_characters(Test& t, const std::string& output, const std::string& expected) {
   const auto counts_of = [](const std::string& text) {
     std::vector<cl_uint> counts(256);
@@ -126,8 +127,9 @@ void check_work_items(Test& t) {
   const std::size_t rows = std::clamp<std::size_t>(most_items / columns, 1, t.by_level(2, 16, 256));
   const std::vector<cl_uint> numbers = t.random().integers<cl_uint>(columns * rows);
   Buffer<cl_uint> input = t.input(numbers);
-  const std::string output =
-      printed_by(t, [&] { t.run(kernel, {{columns, rows}, {group_size, 1}}, {input}); });
+  const std::string output = printed_by(t, [&] {
+    t.run(kernel, {{columns, rows}, {group_size, 1}}, {input});
+  });
 
   std::string expected;
   for (std::size_t id = 0; id < numbers.size(); ++id) {
@@ -150,7 +152,8 @@ constexpr const char* flush_rule = "When a kernel's event is complete, all its o
 
 const Register flushed{info("printf.flushed", flush_rule), waits, check_wait};
 const Register unfinished_line{info("printf.unfinished_line", flush_rule), check_unfinished_line};
-const Register successive{info("printf.successive_launches", flush_rule), check_successive_launches};
+const Register successive{info("printf.successive_launches", flush_rule),
+                          check_successive_launches};
 const Register two_queues{info("printf.two_queues", flush_rule), check_two_queues};
 const Register binary{info("printf.from_binary", "A program's binary keeps its printf formats."),
                       check_binary};

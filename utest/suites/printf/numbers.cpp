@@ -40,7 +40,9 @@ std::string statement_of(Test& t, const FormatTest& test, const Line& line) {
   for (const auto& [before, conversion] : model::parse(line.format).directives) {
     const std::string& length = conversion.length;
     text += fmt::format(", {}ARGUMENT({}{}, {})",
-                        length == "z" ? "(size_t)" : length == "t" ? "(ptrdiff_t)" : "",
+                        length == "z"   ? "(size_t)"
+                        : length == "t" ? "(ptrdiff_t)"
+                                        : "",
                         type_of(t, test, conversion).name,
                         conversion.lanes == 1 ? "" : std::to_string(conversion.lanes), slot++);
   }
@@ -52,8 +54,11 @@ std::vector<Script> scripts_of(Test& t, const std::string& batch) {
   for (const FormatTest& test : format_tests()) {
     if (test.batch != batch) continue;
     Script& script = scripts.emplace_back(Script{test.name, {}});
-    for (const Line& line : test.lines)
+    for (const Line& line : test.lines) {
       script.statements.push_back(statement_of(t, test, line));
+      for (const auto& [before, conversion] : model::parse(line.format).directives)
+        script.printed_values += conversion.lanes;
+    }
   }
   return scripts;
 }
@@ -61,16 +66,24 @@ std::vector<Script> scripts_of(Test& t, const std::string& batch) {
 std::vector<double> real_values(Values values, Scalar type) {
   switch (values) {
     case Values::simple:
-      return {1.5, 2.25, 3, 4.75, 5.5, 6, 7.25, 8.5, 9.75, 12, 13.5, 20.25, 31, 42.5, 57, 64.75, 99};
+      return {1.5, 2.25, 3,     4.75, 5.5,  6,  7.25,  8.5, 9.75,
+              12,  13.5, 20.25, 31,   42.5, 57, 64.75, 99};
     case Values::ordinary:
       return {0, 1, -1, 3.375, -27.8125, 100, 0.3125, 1027};
     case Values::rounding:
       // Among them are carries into a new digit, and both places where %g changes its style.
-      return {0.1,       2.0 / 3,    -1.0 / 3,  9.9999996, 0.996,    -0.0004, 99.97, 1.999,
-              123456.71, 999999.875, 1234567.0, 0.00010001, 0.00009876, 2.5, 0.5001};
+      return {0.1,       2.0 / 3,    -1.0 / 3,  9.9999996,  0.996,      -0.0004, 99.97, 1.999,
+              123456.71, 999999.875, 1234567.0, 0.00010001, 0.00009876, 2.5,     0.5001};
     case Values::extreme:
-      return {-0.0, 1e9, -4e15, 3e-10, 1.25e20, type.largest(), -type.min_normal(),
-              type == ref::f64 ? type.min_subnormal() : 7e-30, type == ref::f64 ? 3e100 : 3e30};
+      return {-0.0,
+              1e9,
+              -4e15,
+              3e-10,
+              1.25e20,
+              type.largest(),
+              -type.min_normal(),
+              type == ref::f64 ? type.min_subnormal() : 7e-30,
+              type == ref::f64 ? 3e100 : 3e30};
     case Values::non_finite:
       return {HUGE_VAL, -HUGE_VAL, std::nan("")};
   }
@@ -155,7 +168,8 @@ void check_line(Test& t, const FormatTest& test, std::size_t index, Printer& pri
     if (is_allowed(format, arguments, output)) {
       t.record(std::nullopt, 1);
     } else {
-      t.record(wrong_output(described(line, arguments), usual_output(format, arguments), output), 1);
+      t.record(wrong_output(described(line, arguments), usual_output(format, arguments), output),
+               1);
     }
   }
 }

@@ -16,6 +16,7 @@ inline constexpr std::size_t slot_size = 128;
 struct Script {
   std::string test;
   std::vector<std::string> statements;
+  std::size_t printed_values = 0;  ///< Roughly, with each element of a vector.
 };
 
 /// What `body` prints until the queue has finished.
@@ -51,6 +52,6 @@ class Printer {
 std::string escaped(std::string_view text);
 
 Finding wrong_output(const std::string& statement, std::string_view expected,
-                                    std::string_view actual);
+                     std::string_view actual);
 
 }  // namespace utest::printing

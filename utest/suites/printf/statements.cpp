@@ -142,6 +142,7 @@ std::vector<Script> scripts() {
     Script& script = all.emplace_back(Script{"printf." + topic.name, {}});
     for (const Sample& sample : topic.samples)
       script.statements.push_back(sample.statement);
+    script.printed_values = 3 * topic.samples.size();
   }
   return all;
 }
