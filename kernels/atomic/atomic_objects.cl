@@ -28,9 +28,9 @@ kernel void program_scope(global int *found, int step) {
 
 #ifdef STRUCT_MEMBERS
 typedef struct {
-  uchar before;
+  uint before;
   atomic_uint count;
-  ushort between;
+  float between;
   atomic_int extremes[2];
 } Tally;
 

@@ -2,6 +2,11 @@
 // of its kernels, with another NAME.
 
 #ifndef ARGUMENT
+#ifdef __clang__
+// Some formats are legal but odd, such as those with a flag that must be ignored.
+#pragma clang diagnostic ignored "-Wformat"
+#endif
+
 // Each argument has a slot that is large enough for any vector.
 #define ARGUMENT(type, slot) (*(global const type *)(arguments + SLOT_SIZE * (first_slot + slot)))
 

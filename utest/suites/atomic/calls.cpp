@@ -139,8 +139,9 @@ class Trial {
         if (form.space == space && !launch(form, in_local, t_.by_level(128, 512, 2048), 3)) return;
       }
       // Long enough for the threads of a CPU to meet.
-      if (first->sharing == Sharing::device && !in_local && t_.level() != Level::minimal) {
-        launch(*first, false, t_.by_level(0, 2048, 16384), 16);
+      const std::size_t crowd = t_.by_level(0, overload_.type.is_address_sized ? 0 : 2048, 16384);
+      if (first->sharing == Sharing::device && !in_local && crowd != 0) {
+        launch(*first, false, crowd, 12);
       }
     });
   }

@@ -111,7 +111,6 @@ void check_two_queues(Test& t) {
       enqueue(launch % 2 == 0 ? other : t.queue(), kernel, launch);
       expected += fmt::format("launch {}\n", launch);
     }
-    t.queue().flush();
     other.finish();
   });
   expect_same_characters(t, output, expected);

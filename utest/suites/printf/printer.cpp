@@ -20,7 +20,7 @@ struct Place {
 
 /// Each kernel costs some drivers a fixed time, and others a time that soars with its size.
 std::vector<Place> places_of(const std::vector<Script>& scripts) {
-  constexpr std::size_t max_weight = 48;
+  constexpr std::size_t max_weight = 64;
   std::vector<Place> places;
   Place next{0, probe_case + 1};
   std::size_t weight = 0;
