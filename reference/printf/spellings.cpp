@@ -123,7 +123,8 @@ Texts hexadecimal_texts(const Conversion& conversion, long double magnitude) {
   if (places < 0) {
     for (int enough = 0; enough <= 16; ++enough)
       add_hexadecimals(texts, conversion, magnitude, enough);
-    std::ranges::stable_partition(texts, [](const std::string& text) { return text[0] == '1'; });
+    std::stable_partition(texts.begin(), texts.end(),
+                          [](const std::string& text) { return text[0] == '1'; });
     return texts;
   }
   for (int shift = 0; shift < 4; ++shift) {
