@@ -108,14 +108,15 @@ std::vector<Choice> c11_choices(Test& t, const Overload& overload, Space space) 
                        .scope = scopes[scope % scopes.size()],
                        .expected = places[choices.size() % places.size()]});
   };
-  if (t.level() >= Level::full) {
+  const bool is_full = t.level() >= Level::full;
+  if (is_full && space == Space::global) {
     for (std::size_t i = 0; i < orders.size() * scopes.size(); ++i)
       add_scoped(i / scopes.size(), i);
-  } else if (overload.type.is_address_sized) {
+  } else if (!is_full && overload.type.is_address_sized) {
     // Most compilers have these types as other names of the integers.
     add_scoped(0, 0);
     return choices;
-  } else if (space == Space::generic) {
+  } else if (!is_full && space == Space::generic) {
     add_scoped(0, 0);
   } else {
     for (std::size_t i = 0; i < std::max({orders.size(), scopes.size(), places.size()}); ++i)

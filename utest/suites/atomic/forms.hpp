@@ -19,8 +19,8 @@ struct Form {
   std::string statement;  ///< For a case of kernels/atomic/atomic_calls.cl.
 };
 
-/// Those that the device has, which may be none. Below the full level each order, scope and
-/// signature occurs, but not each combination.
+/// Those that the device has, which may be none. Each order, scope and signature occurs; the full
+/// level has each combination in global memory.
 std::vector<Form> forms_of(Test& t, const Overload& overload);
 
 }  // namespace utest::atomic
