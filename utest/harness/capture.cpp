@@ -37,11 +37,15 @@ std::string Test::capture_output(const std::function<void()>& body) {
   const Descriptor file(checked(memfd_create("output", MFD_CLOEXEC | MFD_ALLOW_SEALING), "memfd"));
   checked(ftruncate(file.get(), max_size), "ftruncate");
   checked(fcntl(file.get(), F_ADD_SEALS, F_SEAL_GROW), "fcntl");
+  // Linux locks the offset only of a file that was opened by name. Without that lock, a driver's
+  // threads would overwrite each other's output.
+  const std::string name = "/proc/self/fd/" + std::to_string(file.get());
+  const Descriptor writer(checked(open(name.c_str(), O_WRONLY | O_CLOEXEC), "open"));
   {
-    const Redirection redirection(file);
+    const Redirection redirection(writer);
     body();
   }
-  std::string text(checked(lseek(file.get(), 0, SEEK_CUR), "lseek"), '\0');
+  std::string text(checked(lseek(writer.get(), 0, SEEK_CUR), "lseek"), '\0');
   checked(pread(file.get(), text.data(), text.size(), 0), "pread");
   return text;
 }

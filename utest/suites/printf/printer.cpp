@@ -3,36 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <map>
 
 #include "utest/features.hpp"
-#include "utest/harness/descriptor.hpp"
 
 namespace utest::printing {
 namespace {
 
 constexpr cl_uint probe_case = 0;
-
-/// Linux does not lock the offset of a descriptor from memfd_create, so a driver's threads would
-/// overwrite each other's output in the captured file. It does once the file is opened by name.
-class ReopenedOutput {
- public:
-  ReopenedOutput() : captured_(checked(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "fcntl")) {
-    const Descriptor reopened(checked(open("/proc/self/fd/1", O_WRONLY | O_CLOEXEC), "open"));
-    checked(dup2(reopened.get(), STDOUT_FILENO), "dup2");
-  }
-  ReopenedOutput(const ReopenedOutput&) = delete;
-  ReopenedOutput& operator=(const ReopenedOutput&) = delete;
-  ~ReopenedOutput() {
-    std::fflush(stdout);
-    lseek(captured_.get(), lseek(STDOUT_FILENO, 0, SEEK_CUR), SEEK_SET);
-    dup2(captured_.get(), STDOUT_FILENO);
-  }
-
- private:
-  Descriptor captured_;
-};
 
 /// Where a script's statements are. It is the same in every part of a batch.
 struct Place {
@@ -96,7 +74,6 @@ Source source_of(Test& t, const std::vector<Script>& scripts, std::span<const st
 
 std::string printed_by(Test& t, const std::function<void()>& body) {
   return Test::capture_output([&] {
-    const ReopenedOutput output;
     body();
     t.device().finish();
   });
