@@ -86,7 +86,7 @@ struct Mistake {
   std::string rule;
   std::function<void(SomeCall&)> make;
   std::vector<Requirement> needs{};
-  std::function<void(SomeCall&)> prepare = nullptr;  ///< Valid changes, made to both calls.
+  std::function<void(SomeCall&)> prepare{};  ///< Valid changes, made to both calls.
 };
 
 struct EntryPointInfo {

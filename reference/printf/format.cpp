@@ -15,7 +15,8 @@ std::string take(std::string_view& text, std::string_view characters) {
 }
 
 int take_number(std::string_view& text) {
-  return std::stoi("0" + take(text, "0123456789"));
+  const std::string digits = take(text, "0123456789");
+  return digits.empty() ? 0 : std::stoi(digits);
 }
 
 Conversion take_conversion(std::string_view& text) {

@@ -100,12 +100,12 @@ Mistakes rect_bounds_mistakes(const Side& side);
 Mistakes region_mistakes();
 /// `prefix` begins the names; `forbidding` is the flag that allows only the other direction.
 Mistakes host_access_mistakes(const std::string& prefix, cl_mem_flags forbidding,
-                              const Change& prepare = {});
+                              const Change& prepare = nullptr);
 
 struct RegisterCommand {
   /// `prepare` applies to every call of the entry point.
   RegisterCommand(const EntryPointInfo& info, BufferCommand::Enqueue enqueue,
-                  std::initializer_list<Mistakes> groups, const Change& prepare = {},
+                  std::initializer_list<Mistakes> groups, const Change& prepare = nullptr,
                   Location where = Location::here());
 };
 
