@@ -22,6 +22,9 @@ void need(Test& t, const Feature& feature);
 /// Throws Skip if the device has the feature.
 void need_absent(Test& t, const Feature& feature);
 
+/// The size of the largest data type, which bounds alignments and the patterns of fills.
+std::size_t largest_type_size(Test& t);
+
 /// "-cl-std=CL1.2"
 std::string language_option(Version version);
 /// The -cl-std option under which a device offers what OpenCL 2.0 added.

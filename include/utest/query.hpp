@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -68,5 +69,9 @@ T device_value(Test& t, cl_device_info name) {
 Bytes device_bytes(cl_device_id device, cl_device_info name);
 std::string device_text(cl_device_id device, cl_device_info name);
 std::string platform_text(cl_platform_id platform, cl_platform_info name);
+
+using Names = std::multiset<std::string>;
+/// The names in an answer such as that for CL_DEVICE_EXTENSIONS.
+Names names_in(const std::string& text, char separator = ' ');
 
 }  // namespace utest

@@ -28,6 +28,8 @@ class Random {
     return values;
   }
 
+  std::vector<std::uint8_t> bytes(std::size_t count);
+
   /// Evenly spread from `low` to `high`.
   std::vector<float> floats(std::size_t count, float low, float high);
 

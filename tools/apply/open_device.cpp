@@ -33,9 +33,10 @@ Device open_device(const std::string& selector, const std::string& icd) {
   const ScratchFolder scratch;
   const std::vector<Driver> drivers =
       drivers_to_test(icd.empty() ? std::vector<std::string>() : std::vector{icd});
-  Discovery found = drivers.size() == 1
-                        ? discover_in_process(drivers.front(), scratch.path())
-                        : discover(drivers, scratch.path(), default_timeout_seconds);
+  const LoadRequest request{
+      .driver = drivers.front(), .scratch = scratch.path(), .keep_cache = true};
+  Discovery found = drivers.size() == 1 ? discover_in_process(request)
+                                        : discover(drivers, request, default_timeout_seconds);
   const ListedDevice chosen = choose(found, selector);
   return open_in_process(found.drivers[chosen.driver], chosen);
 }

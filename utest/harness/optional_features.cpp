@@ -44,6 +44,10 @@ Version version_of(Test& t) {
   return std::min(t.capabilities().version, t.capabilities().platform_version);
 }
 
+std::size_t largest_type_size(Test& t) {
+  return needs::int64().is_met(t.capabilities()) ? sizeof(cl_long16) : sizeof(cl_int16);
+}
+
 std::string language_option(Version version) {
   return fmt::format("-cl-std=CL{}.{}", version.major, version.minor);
 }

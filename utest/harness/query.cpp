@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "utest/harness/text.hpp"
 #include "utest/host_bytes.hpp"
 
 namespace utest {
@@ -94,6 +95,11 @@ std::string device_text(cl_device_id device, cl_device_info name) {
 
 std::string platform_text(cl_platform_id platform, cl_platform_info name) {
   return as_text(answer_to(UTEST_QUERY(clGetPlatformInfo, platform, name), "clGetPlatformInfo"));
+}
+
+Names names_in(const std::string& text, char separator) {
+  const std::vector<std::string> names = split(text, {&separator, 1});
+  return {names.begin(), names.end()};
 }
 
 }  // namespace utest

@@ -18,6 +18,12 @@ std::int64_t Random::between(std::int64_t low, std::int64_t high) {
   return static_cast<std::int64_t>(first + (whole_range ? next() : next() % count));
 }
 
+std::vector<std::uint8_t> Random::bytes(std::size_t count) {
+  const auto words = integers<std::uint64_t>((count + 7) / 8);
+  const auto* first = reinterpret_cast<const std::uint8_t*>(words.data());
+  return {first, first + count};
+}
+
 std::vector<float> Random::floats(std::size_t count, float low, float high) {
   std::vector<float> values(count);
   for (float& value : values) {

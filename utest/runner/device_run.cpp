@@ -54,7 +54,7 @@ class DeviceRun {
       : site_{driver, device, options.settings, journal},
         journal_(journal),
         max_lanes_(options.jobs == 0 ? workers_that_fit() : options.jobs) {
-    lanes_.emplace_back(site_, std::move(driver.worker));
+    lanes_.emplace_back(site_, 0, std::move(driver.worker));
   }
 
   void run(const Agenda& agenda);
@@ -128,7 +128,7 @@ void DeviceRun::run(const Agenda& agenda) {
 void DeviceRun::in_parallel(std::size_t count, const Work& work) {
   const std::size_t lane_count = std::min(count, max_lanes_);
   while (lanes_.size() < lane_count)
-    lanes_.emplace_back(site_);
+    lanes_.emplace_back(site_, lanes_.size());
   std::atomic<std::size_t> next_job = 0;
   run_in_threads(lane_count, [&](std::size_t lane) {
     try {

@@ -54,13 +54,24 @@ DeviceRecord Discovery::record_of(const ListedDevice& device) const {
   return record;
 }
 
-Discovery discover(const std::vector<Driver>& drivers, const std::filesystem::path& scratch,
-                   double timeout_seconds, const std::vector<std::string>& piglit_paths) {
+LoadedDriver load_as_requested(const LoadRequest& request) {
+  // Two builds of a driver must not reuse each other's kernels. Nor may two workers fill one cache
+  // at once, since a race there would make a test's verdict depend on the tests beside it.
+  const std::size_t driver = std::hash<std::string>()(request.driver.library);
+  if (!request.keep_cache) {
+    use_fresh_kernel_cache(fmt::format("{}/cache-{:x}-{}", request.scratch, driver, request.lane));
+  }
+  return load_driver(request.driver, request.scratch);
+}
+
+Discovery discover(const std::vector<Driver>& drivers, const LoadRequest& common,
+                   double timeout_seconds) {
   std::vector<std::future<FoundDriver>> loading;
   loading.reserve(drivers.size());
   for (const Driver& driver : drivers) {
     loading.push_back(std::async(std::launch::async, [=] {
-      const LoadRequest request{driver, scratch, piglit_paths};
+      LoadRequest request = common;
+      request.driver = driver;
       auto worker = std::make_unique<Worker>();
       LoadedDriver loaded = worker->load(request, {timeout_seconds});
       return FoundDriver{request, std::move(loaded), std::move(worker)};

@@ -27,8 +27,11 @@ struct Discovery {
   [[nodiscard]] DeviceRecord record_of(const ListedDevice& device) const;
 };
 
-/// Loads each driver in a worker of its own, all at once.
-Discovery discover(const std::vector<Driver>& drivers, const std::filesystem::path& scratch,
-                   double timeout_seconds, const std::vector<std::string>& piglit_paths = {});
+/// Loads the driver into this process.
+LoadedDriver load_as_requested(const LoadRequest& request);
+
+/// Loads each driver in a worker of its own, all at once. `common` is the rest of their requests.
+Discovery discover(const std::vector<Driver>& drivers, const LoadRequest& common,
+                   double timeout_seconds);
 
 }  // namespace utest

@@ -35,7 +35,7 @@ class Busy {
 
 LoadedDriver load_here(const LoadRequest& request) {
   const Busy busy("the start of the driver");
-  return load_driver(request.driver, request.scratch);
+  return load_as_requested(request);
 }
 
 Outcome run_here(const TestCase& test, Device& device, const TestSettings& settings) {
@@ -52,8 +52,7 @@ Outcome run_here(const TestCase& test, Device& device, const TestSettings& setti
 
 }  // namespace
 
-Discovery discover_in_process(const Driver& driver, const std::filesystem::path& scratch) {
-  const LoadRequest request{driver, scratch};
+Discovery discover_in_process(const LoadRequest& request) {
   Discovery discovery;
   discovery.add({request, load_here(request)});
   return discovery;

@@ -7,7 +7,7 @@
 namespace utest {
 
 /// Loads the only driver here, so that a debugger sees its start too.
-Discovery discover_in_process(const Driver& driver, const std::filesystem::path& scratch);
+Discovery discover_in_process(const LoadRequest& request);
 
 /// Loads the driver here, unless that is where it was discovered.
 Device open_in_process(FoundDriver& driver, const ListedDevice& listed);

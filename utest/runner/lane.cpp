@@ -67,7 +67,9 @@ std::optional<std::string> Lane::start_worker() {
   worker_ = std::make_unique<Worker>();
   history_.clear();
   startup_output_.clear();
-  const LoadedDriver loaded = worker_->load(site_.driver.request, watch("starting"));
+  LoadRequest request = site_.driver.request;
+  request.lane = number_;
+  const LoadedDriver loaded = worker_->load(request, watch("starting"));
   if (loaded.state != LoadedDriver::State::loaded) {
     return "the driver does not load: " + loaded.problem;
   }

@@ -42,8 +42,8 @@ struct Attempt {
 class Lane {
  public:
   /// `worker`, if any, has loaded the driver and done nothing else.
-  explicit Lane(Site& site, std::unique_ptr<Worker> worker = nullptr)
-      : site_(site), worker_(std::move(worker)) {}
+  Lane(Site& site, std::size_t number, std::unique_ptr<Worker> worker = nullptr)
+      : site_(site), number_(number), worker_(std::move(worker)) {}
 
   /// Finds out which basic steps work on the device.
   void assess(bool with_compiler);
@@ -61,6 +61,7 @@ class Lane {
   [[nodiscard]] Watch watch(const std::string& activity) const;
 
   Site& site_;
+  std::size_t number_;
   std::unique_ptr<Worker> worker_;
   TestList history_;
   std::string startup_output_;

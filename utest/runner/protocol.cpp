@@ -46,7 +46,7 @@ FIELDS(DeviceHandle, capabilities)
 FIELDS(LoadedDriver, state, problem, path, build_id, devices)
 FIELDS(TestSettings, level, seed, subcases, inputs, repeat, timeout_seconds, programs,
        export_programs, fatal_builds)
-FIELDS(LoadRequest, driver, scratch, piglit_paths)
+FIELDS(LoadRequest, driver, scratch, piglit_paths, keep_cache, lane)
 FIELDS(RunRequest, device, test, is_health_check, settings, defects)
 
 FIELDS(ValueType, kind, size)

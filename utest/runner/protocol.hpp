@@ -21,6 +21,8 @@ struct LoadRequest {
   Driver driver{};
   std::string scratch{};
   std::vector<std::string> piglit_paths{};
+  bool keep_cache = false;
+  std::size_t lane = 0;  ///< Workers that run at the same time have different numbers.
 };
 
 /// Answered by TestEvents, up to a Completion.

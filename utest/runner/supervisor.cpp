@@ -25,12 +25,12 @@ class Machine {
  public:
   Machine(const Options& options, Journal& journal) {
     if (!options.in_process) interruption::catch_signals();
-    if (!options.keep_cache) use_fresh_kernel_cache(scratch_.path() / "cache");
     const std::vector<Driver> drivers = drivers_to_test(options.icds);
+    const LoadRequest request{drivers.front(), scratch_.path(), options.piglit_paths,
+                              options.keep_cache};
     found = options.in_process && drivers.size() == 1
-                ? discover_in_process(drivers.front(), scratch_.path())
-                : discover(drivers, scratch_.path(), options.settings.timeout_seconds,
-                           options.piglit_paths);
+                ? discover_in_process(request)
+                : discover(drivers, request, options.settings.timeout_seconds);
 
     for (const std::string& text : found.notices)
       journal.notice(text);

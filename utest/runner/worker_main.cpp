@@ -14,6 +14,7 @@
 #include "utest/piglit/piglit.hpp"
 #include "utest/runner/channel.hpp"
 #include "utest/runner/current_call.hpp"
+#include "utest/runner/discovery.hpp"
 #include "utest/runner/protocol.hpp"
 
 namespace utest {
@@ -46,7 +47,7 @@ class Server {
   bool operator()(const LoadRequest& request) {
     try {
       piglit::register_tests(request.piglit_paths);
-      driver_ = load_driver(request.driver, request.scratch);
+      driver_ = load_as_requested(request);
     } catch (const std::exception& error) {
       driver_ = {LoadedDriver::State::broken, error.what()};
     }

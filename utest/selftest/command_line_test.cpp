@@ -113,6 +113,15 @@ TEST_F(CommandLine, ProgressKeepsASlowTestAlive) {
   EXPECT_THAT(fixture("odd.slow_but_alive odd.captures_output --timeout 1.5"), Exits(0));
 }
 
+TEST_F(CommandLine, EachWorkerHasItsOwnKernelCache) {
+  const std::string users = "POCL_CACHE_DIR=own";
+  ASSERT_THAT(fixture("-j2 pair", users), Exits(0));
+  EXPECT_NE(read("first"), read("second"));
+  EXPECT_THAT(read("first"), HasSubstr("/ocl-utest-"));
+  ASSERT_THAT(fixture("-j2 pair --keep-cache", users), Exits(0));
+  EXPECT_EQ(read("first"), "own");
+}
+
 TEST_F(CommandLine, EitherKindOfLoaderIsToldWhichDriverToLoad) {
   EXPECT_THAT(fixture("odd.vendors_folder"), Exits(0));
 }

@@ -1,26 +1,14 @@
 // What an extension's name promises: functions, a macro, versions and identifiers.
 // api.extension_function and program.macros.extensions hold the common extensions of Khronos.
 #include <algorithm>
-#include <sstream>
 
 #include "utest/suites/ext/extension.hpp"
 
 namespace utest::ext {
 namespace {
 
-using Names = std::multiset<std::string>;
-
-Names split(const std::string& text, char separator = ' ') {
-  Names names;
-  std::istringstream stream(text);
-  for (std::string name; std::getline(stream, name, separator);) {
-    if (!name.empty()) names.insert(name);
-  }
-  return names;
-}
-
 bool platform_lists(Test& t, const std::string& extension) {
-  return split(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)).contains(extension);
+  return names_in(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)).contains(extension);
 }
 
 // Functions. These tests have no `needs`, since an address alone does not cover an extension.
@@ -66,7 +54,7 @@ const Functions extension_functions[] = {
 void addresses(Test& t, const Functions& row) {
   need(t.capabilities().extensions.contains(row.name) || platform_lists(t, row.name), row.name);
   need(extension_version(t, row.name) >= row.since, "a later version of " + row.name);
-  for (const std::string& function : split(row.functions)) {
+  for (const std::string& function : names_in(row.functions)) {
     t.expect(clGetExtensionFunctionAddressForPlatform(t.device().platform(), function.c_str()) !=
                  nullptr,
              function + " has an address");
@@ -157,16 +145,16 @@ void device_versions(Test& t) {
   });
   t.subcase("query", "extensions", [&] {
     expect_names(t, query(CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR),
-                 split(device_text(id, CL_DEVICE_EXTENSIONS)));
+                 names_in(device_text(id, CL_DEVICE_EXTENSIONS)));
   });
   t.subcase("query", "built_in_kernels", [&] {
     expect_names(t, query(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR),
-                 split(device_text(id, CL_DEVICE_BUILT_IN_KERNELS), ';'));
+                 names_in(device_text(id, CL_DEVICE_BUILT_IN_KERNELS), ';'));
   });
   t.subcase("query", "intermediate_languages", [&] {
     const bool has_any = features::il_programs.is_present(t);
     expect_names(t, query(CL_DEVICE_ILS_WITH_VERSION_KHR),
-                 has_any ? split(device_text(id, CL_DEVICE_IL_VERSION)) : Names(), true);
+                 has_any ? names_in(device_text(id, CL_DEVICE_IL_VERSION)) : Names(), true);
   });
 }
 
@@ -179,7 +167,7 @@ void platform_versions(Test& t) {
   });
   t.subcase("query", "extensions", [&] {
     expect_names(t, UTEST_QUERY(clGetPlatformInfo, id, CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR),
-                 split(platform_text(id, CL_PLATFORM_EXTENSIONS)));
+                 names_in(platform_text(id, CL_PLATFORM_EXTENSIONS)));
   });
 }
 
@@ -198,7 +186,8 @@ void uuid(Test& t) {
   };
   for (const cl::Device& other : devices) {
     if (type(other()) == type(t.device().id())) continue;
-    if (!split(device_text(other(), CL_DEVICE_EXTENSIONS)).contains("cl_khr_device_uuid")) continue;
+    if (!names_in(device_text(other(), CL_DEVICE_EXTENSIONS)).contains("cl_khr_device_uuid"))
+      continue;
     t.expect(device_bytes(other(), CL_DEVICE_UUID_KHR) != before,
              "a device of another type has another UUID");
   }

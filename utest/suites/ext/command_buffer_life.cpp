@@ -87,7 +87,7 @@ struct Chain {
   }
 
   Test& t;
-  Bytes expected = random_bytes(t, grid_size);
+  Bytes expected = t.random().bytes(grid_size);
   Buffer<std::uint8_t> cells = t.in_out(expected);
   std::vector<cl::Kernel> kernels;
   std::vector<cl_uint> values;
@@ -220,8 +220,8 @@ void order(Test& t, const std::string& by) {
 }
 
 void captured_arguments(Test& t, const std::string& changed) {
-  const Bytes source = random_bytes(t, grid_size);
-  std::array expected{random_bytes(t, grid_size), random_bytes(t, grid_size)};
+  const Bytes source = t.random().bytes(grid_size);
+  std::array expected{t.random().bytes(grid_size), t.random().bytes(grid_size)};
   Buffer<std::uint8_t> input = t.input(source);
   std::array targets{t.in_out(expected[0]), t.in_out(expected[1])};
   const cl::Kernel kernel = stamp_kernel(t);
@@ -262,7 +262,7 @@ void between_commands(Test& t) {
   chain.commands.finalize();
   const cl::CommandQueue& queue = chain.commands.queue;
   need_in_order_queues(t);
-  const Bytes before = random_bytes(t, grid_size);
+  const Bytes before = t.random().bytes(grid_size);
   Bytes after(grid_size);
   Gate gate(t.context(), queue);
   const std::vector<cl::Event> gates{gate.event()};

@@ -33,10 +33,6 @@ Requirement khronos_subgroups() {
           }};
 }
 
-Bytes random_bytes(Test& t, std::size_t count) {
-  return t.random().integers<std::uint8_t>(count);
-}
-
 void expect_held(Test& t, const cl::CommandQueue& queue, const cl::Event& event) {
   queue.flush();
   std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -23,8 +23,6 @@ std::string newest_language_option(Test& t);
 /// The sub-group functions of Khronos, which Intel's extension does not include.
 Requirement khronos_subgroups();
 
-Bytes random_bytes(Test& t, std::size_t count);
-
 /// Gives a faulty driver the time to start a held command, and expects it not to have ended.
 void expect_held(Test& t, const cl::CommandQueue& queue, const cl::Event& event);
 /// Waits for the event, and checks what it says of its command.

@@ -39,8 +39,8 @@ void copy_box(Test& t, const BoxCopy& row, const Box& box) {
   const cl_uint again = box.target.place(0, box.planes);
   const cl_uint size = box.element * std::max<cl_uint>(2 * again, box.source.place(0, box.planes));
   t.require(needs::local_memory(2 * size));
-  Bytes outer = random_bytes(t, groups * size);
-  Bytes inner = random_bytes(t, groups * size);
+  Bytes outer = t.random().bytes(groups * size);
+  Bytes inner = t.random().bytes(groups * size);
   Buffer<std::uint8_t> outer_buffer = t.in_out(outer);
   Buffer<std::uint8_t> inner_buffer = t.in_out(inner);
   const cl::Kernel kernel = t.kernel("ext/box_copies.cl", row.name, newest_language_option(t));

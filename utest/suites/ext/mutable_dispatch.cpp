@@ -106,8 +106,8 @@ struct Update : Call {
   bool is_finalized = true;
   bool has_second_command = true;
 
-  Bytes source = random_bytes(t, grid_size);
-  Bytes new_source = random_bytes(t, grid_size);
+  Bytes source = t.random().bytes(grid_size);
+  Bytes new_source = t.random().bytes(grid_size);
   Buffer<std::uint8_t> input = t.input(source);
   Buffer<std::uint8_t> new_input = t.input(new_source);
   std::array<Buffer<std::uint8_t>, 2> targets{t.in_out(source), t.in_out(source)};

@@ -53,7 +53,7 @@ void packet_type(Test& t, const PacketType& type) {
   const auto kernel = [&](const char* name) {
     return t.kernel("ext/pipe_packets.cl", name, options);
   };
-  Bytes expected = random_bytes(t, count * type.size);
+  Bytes expected = t.random().bytes(count * type.size);
   for (std::uint8_t& byte : expected) {
     if (type.is_floating) byte = (byte & 0x9F) | 0x20;  // No NaN or subnormal, which may change.
   }

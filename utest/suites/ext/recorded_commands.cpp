@@ -259,8 +259,8 @@ void apply(const Recordable& row, const Bytes& source, Bytes& target) {
 
 void replay(Test& t, const Recordable& row) {
   Scene scene(t, row);
-  Bytes expected = random_bytes(t, grid_size);
-  scene.source.write(random_bytes(t, grid_size));
+  Bytes expected = t.random().bytes(grid_size);
+  scene.source.write(t.random().bytes(grid_size));
   scene.target.write(expected);
   if (!t.expect_status(scene.make().status, {CL_SUCCESS}, row.function)) return;
   scene.in = {{}, {}, {1, 1, 1}, {}, {1, 1, 1}, {}, {}};
@@ -269,8 +269,8 @@ void replay(Test& t, const Recordable& row) {
   t.expect_equal(scene.target.read(), expected, {"the target before any submission"});
 
   for (const int run : {1, 2, 3}) {
-    const Bytes source = random_bytes(t, grid_size);
-    expected = random_bytes(t, grid_size);
+    const Bytes source = t.random().bytes(grid_size);
+    expected = t.random().bytes(grid_size);
     scene.source.write(source);
     scene.target.write(expected);
     // The command keeps its memory objects, though not a kernel's arguments.

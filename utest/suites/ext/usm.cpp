@@ -52,7 +52,7 @@ Allocation::Allocation(const Request& request)
 
 Allocation::Allocation(Test& t, const Kind& kind, std::size_t size)
     : Allocation(Request(t, kind, size)) {
-  write(random_bytes(t, size));
+  write(t.random().bytes(size));
 }
 
 Allocation::~Allocation() {

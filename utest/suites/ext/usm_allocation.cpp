@@ -33,7 +33,7 @@ void allocate(Test& t, const Kind& kind) {
       const auto address = reinterpret_cast<std::uintptr_t>(allocation.pointer);
       t.expect(address % (alignment == 0 ? largest_type(t) : alignment) == 0,
                "the address is aligned", {{"alignment", Value::of(alignment)}});
-      allocation.write(random_bytes(t, size));
+      allocation.write(t.random().bytes(size));
     }
   }
   for (const Allocation& allocation : allocations)
@@ -98,7 +98,7 @@ void flags(Test& t, const Kind& kind) {
       Allocation allocation(request);
       const Query query = info(t, request.context, allocation.pointer, CL_MEM_ALLOC_FLAGS_INTEL);
       t.expect_equal(query_value<cl_bitfield>(t, query), choice, {"the flags"});
-      allocation.write(random_bytes(t, request.size));
+      allocation.write(t.random().bytes(request.size));
       allocation.expect_model({"the content"});
     });
   }

@@ -29,8 +29,8 @@ void arguments(Test& t, const Kind& kind) {
   const cl::Kernel kernel = kernel_named(t, "mix_in");
   for (const std::size_t offset : {std::size_t{0}, std::size_t{13}, store_size - items}) {
     t.subcase("offset", offset, [&] {
-      target.write(random_bytes(t, store_size));
-      source.write(random_bytes(t, store_size));
+      target.write(t.random().bytes(store_size));
+      source.write(t.random().bytes(store_size));
       set_pointer(t, kernel, 0, target.pointer + offset);
       set_pointer(t, kernel, 1, source.pointer + offset / 2);
       set_pointer(t, kernel, 2, source.pointer + offset);
@@ -126,7 +126,7 @@ void copies(Test& t, const Kind& kind) {
     store.expect_model({"the allocation"});
   });
   t.subcase("from", "ordinary_memory", [&] {
-    const HostBytes there(random_bytes(t, 333), 1);
+    const HostBytes there(t.random().bytes(333), 1);
     const HostBytes back(there.size(), 0, 3);
     copy(t, CL_FALSE, store.pointer + 9, there.data(), there.size());
     std::ranges::copy(there.span(), &store.model[9]);
@@ -140,8 +140,8 @@ void fills(Test& t, const Kind& kind) {
   Allocation store(t, kind, store_size);
   for (std::size_t size = 1; size <= largest_type(t); size *= 2) {
     t.subcase("pattern", size, [&] {
-      store.write(random_bytes(t, store_size));
-      Bytes pattern = random_bytes(t, size);
+      store.write(t.random().bytes(store_size));
+      Bytes pattern = t.random().bytes(size);
       for (std::size_t i = 0; i < 5 * size; ++i)
         store.model[size + i] = pattern[i % size];
       Gate gate(t);

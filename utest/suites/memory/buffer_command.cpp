@@ -16,7 +16,7 @@ Operand::Operand(Test& t) : t_(t), device_(&t.device()) {
 }
 
 void Operand::recreate(cl_mem_flags flags, std::size_t bytes) {
-  const auto memory = std::make_shared<HostBytes>(random_bytes(t_.random(), bytes));
+  const auto memory = std::make_shared<HostBytes>(t_.random().bytes(bytes));
   flags_ = flags | CL_MEM_USE_HOST_PTR;
   whole_size_ = bytes;
   whole_ = cl::Buffer(device_->context(), flags_, bytes, memory->data());
@@ -43,7 +43,7 @@ BufferCommand::BufferCommand(Test& test, Enqueue enqueue)
     : Command(test),
       first(test),
       second(test),
-      host(random_bytes(test.random(), Operand::size)),
+      host(test.random().bytes(Operand::size)),
       pointer(host.data()),
       enqueue_(enqueue) {}
 

@@ -18,16 +18,6 @@ std::size_t up_to(Random& random, std::size_t most) {
   return random.next() % (most + 1);
 }
 
-Bytes random_bytes(Random& random, std::size_t size) {
-  Bytes bytes(round_up(size, sizeof(std::uint64_t)));
-  for (std::size_t i = 0; i < size; i += sizeof(std::uint64_t)) {
-    const std::uint64_t word = random.next();
-    std::memcpy(&bytes[i], &word, sizeof word);
-  }
-  bytes.resize(size);
-  return bytes;
-}
-
 std::string flags_text(cl_mem_flags flags) {
   static constexpr std::pair<cl_mem_flags, const char*> names[] = {
       {CL_MEM_READ_WRITE, "CL_MEM_READ_WRITE"},

@@ -57,7 +57,6 @@ void for_each_kind(Test& t, const std::function<void(const Kind&)>& body);
 
 /// From 0 to `most`, both included.
 std::size_t up_to(Random& random, std::size_t most);
-Bytes random_bytes(Random& random, std::size_t size);
 
 template <class Table>
 const auto& pick(Random& random, const Table& table) {

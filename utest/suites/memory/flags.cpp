@@ -1,6 +1,7 @@
 // Every legal combination of memory flags, on buffers and as their sub-buffers inherit it.
 #include <fmt/format.h>
 
+#include "utest/features.hpp"
 #include "utest/query.hpp"
 #include "utest/suites/memory/random_commands.hpp"
 
@@ -157,7 +158,7 @@ const RegisterUses access{
 
 void check_alignment(Test& t, const Choice& storage) {
   const cl::Kernel kernel = t.kernel("memory/buffer_bytes.cl", "low_address_bits");
-  const auto alignment = static_cast<cl_uint>(largest_type_size(t.capabilities()));
+  const auto alignment = static_cast<cl_uint>(largest_type_size(t));
   Scene scene(t);
   // Each buffer stays, and has another size, so that an allocator is not right by luck.
   for (std::size_t i = 0; i < t.by_level<std::size_t>(2, 24, 200); ++i) {

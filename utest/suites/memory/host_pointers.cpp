@@ -142,7 +142,7 @@ void write_in_place(Test& t, const Part& part) {
   for_each_misalignment(t, [&](std::size_t misalignment) {
     Scene scene(t);
     const View& view = changed_by_kernel(scene, misalignment);
-    const Bytes latest = random_bytes(scene.random(), buffer_size);
+    const Bytes latest = scene.random().bytes(buffer_size);
     copy_region(latest.data(), part.layout, view.host_ptr, part.layout, part.region);
     copy_region(latest.data(), part.layout, view.expected.data(), part.layout, part.region);
     transfer_in_place(scene, view, part, true);

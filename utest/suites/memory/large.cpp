@@ -88,7 +88,7 @@ void expect_sparse_region(Test& t, const cl::CommandQueue& queue, const cl::Buff
 
 void use_whole_buffer(Test& t, Device& device, cl_mem_flags flags, std::size_t size) {
   // The length is odd, so bytes that are misplaced by a power of two do not fit in.
-  const Bytes tile = random_bytes(t.random(), mebibyte - 3);
+  const Bytes tile = t.random().bytes(mebibyte - 3);
   const auto memory = std::make_unique_for_overwrite<std::uint8_t[]>(size);
   const std::span<std::uint8_t> host(memory.get(), size);
   repeat_over(t, host, tile);

@@ -78,7 +78,7 @@ void fill(Scene& scene, const View& view, const View&) {
   while (pattern_size > view.size())
     pattern_size /= 2;
   const auto [first, count] = random_stretch(random, view.size() / pattern_size);
-  scene.fill(view, random_bytes(random, pattern_size), first * pattern_size, count * pattern_size);
+  scene.fill(view, random.bytes(pattern_size), first * pattern_size, count * pattern_size);
 }
 
 template <auto command>
@@ -229,12 +229,6 @@ RegisterUses::RegisterUses(const TestInfo& info, void (*body)(Test&, const Use&)
     const auto run = [body, &use](Test& t) { body(t, use); };
     register_test(std::move(test), run, where);
   }
-}
-
-std::size_t largest_type_size(const Capabilities& capabilities) {
-  const bool has_wide_types =
-      needs::int64().is_met(capabilities) || needs::fp64().is_met(capabilities);
-  return has_wide_types ? sizeof(cl_long16) : sizeof(cl_int16);
 }
 
 bool expect_random_sequence(Test& t, Device& device, const SequencePlan& plan, Location where) {

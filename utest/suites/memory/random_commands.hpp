@@ -26,9 +26,6 @@ struct RegisterUses {
                Location where = Location::here());
 };
 
-/// The largest pattern of a fill is the device's largest vector.
-std::size_t largest_type_size(const Capabilities& capabilities);
-
 struct SequencePlan {
   std::function<std::vector<const View*>(Scene&)> make_buffers{};
   std::vector<Use> uses{};

@@ -38,7 +38,7 @@ void Scene::set_queue(const cl::CommandQueue& queue) {
 View& Scene::add_view(std::size_t size) {
   View& view = views_.emplace_back();
   view.name = fmt::format("buffer{}", views_.size());
-  if (size != 0) view.expected = models_.emplace_back(random_bytes(random_, size));
+  if (size != 0) view.expected = models_.emplace_back(random_.bytes(size));
   return view;
 }
 

@@ -105,7 +105,7 @@ void Scene::read(const View& view, std::size_t offset, std::size_t size) {
 }
 
 void Scene::write(const View& view, std::size_t offset, std::size_t size) {
-  HostArea& host = host_area(random_bytes(random_, size));
+  HostArea& host = host_area(random_.bytes(size));
   std::copy_n(host.expected.data(), size, view.expected.data() + offset);
   const Step step{"clEnqueueWriteBuffer", range_text(view, offset, size), true};
   const bool is_done = issue(step, [&](const Options& o) {
@@ -156,7 +156,7 @@ void Scene::read_rect(const View& view, const Layout& in_buffer, const Layout& o
 
 void Scene::write_rect(const View& view, const Layout& in_buffer, const Layout& on_host,
                        const Triple& region) {
-  HostArea& host = host_area(random_bytes(random_, end_of(on_host, region)));
+  HostArea& host = host_area(random_.bytes(end_of(on_host, region)));
   copy_region(host.expected.data(), on_host, view.expected.data(), in_buffer, region);
   RectArguments& a = lasting_copy({shifted(in_buffer, region, view.start), on_host, region});
   const Step step{"clEnqueueWriteBufferRect", a.text(view.name, "host"), true};
@@ -258,7 +258,7 @@ void Scene::touch(const Mapping& mapping) {
   if (mapping.flags == CL_MAP_READ) return;
 
   // Unless the content was discarded, a byte that the host leaves alone keeps its value.
-  Bytes content = random_bytes(random_, size);
+  Bytes content = random_.bytes(size);
   const std::size_t kept = is_discarded || size < 3 ? 0 : size / 3;
   const auto write_part = [&](std::size_t start, std::size_t end) {
     std::copy(content.data() + start, content.data() + end, expected.data() + start);

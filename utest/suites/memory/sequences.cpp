@@ -1,6 +1,7 @@
 // Random sequences of commands, and migration, whose effect shows only in the commands around it.
 #include <algorithm>
 
+#include "utest/sub_devices.hpp"
 #include "utest/suites/memory/random_commands.hpp"
 
 namespace utest::buffers {
@@ -63,21 +64,6 @@ const Register sequences{
      .batch = kernel_batch},
     flavours,
     try_flavour};
-
-std::vector<cl::Device> two_sub_devices(Test& t) {
-  cl::Device device(t.device().id(), true);
-  const auto ways = device.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
-  if (device.getInfo<CL_DEVICE_PARTITION_MAX_SUB_DEVICES>() < 2 ||
-      std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0) {
-    throw Skip("needs a device that can be partitioned equally");
-  }
-  const auto units = static_cast<cl_device_partition_property>(t.capabilities().compute_units / 2);
-  const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, units, 0};
-  std::vector<cl::Device> parts;
-  device.createSubDevices(halves, &parts);
-  parts.resize(2);
-  return parts;
-}
 
 void move_between_devices(Test& t) {
   const std::vector<cl::Device> devices = two_sub_devices(t);
@@ -144,7 +130,7 @@ const Register undefined_content{
     migrate_without_content};
 
 void migrate_unused(Test& t, const Destination& destination) {
-  const Bytes content = random_bytes(t.random(), 1001);
+  const Bytes content = t.random().bytes(1001);
   const cl::Buffer buffer(t.context(), CL_MEM_READ_WRITE, content.size());
   cl::Event event;
   check_call(clEnqueueMigrateMemObjects(t.queue()(), 1, &buffer(), destination.flags, 0, nullptr,

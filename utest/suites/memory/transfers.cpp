@@ -1,6 +1,7 @@
 // Reading, writing, copying and filling ranges of bytes, and every command in every manner.
 #include <algorithm>
 
+#include "utest/features.hpp"
 #include "utest/suites/memory/random_commands.hpp"
 
 namespace utest::buffers {
@@ -127,11 +128,11 @@ std::vector<Bytes> patterns_of_size(Random& random, std::size_t size) {
   last_differs.back() = 0x80;
   Bytes first_differs(size, 0xFF);  // As floats, these are NaNs with payloads.
   first_differs.front() = 0x01;
-  return {random_bytes(random, size), Bytes(size, 0), last_differs, first_differs};
+  return {random.bytes(size), Bytes(size, 0), last_differs, first_differs};
 }
 
 void fill_with_pattern(Test& t, std::size_t pattern_size) {
-  if (pattern_size > largest_type_size(t.capabilities())) t.require(needs::int64());
+  if (pattern_size > largest_type_size(t)) t.require(needs::int64());
   const std::size_t many = t.by_level<std::size_t>(4096, 1 << 17, 1 << 22) / pattern_size + 1;
   for_each_kind(t, [&](const Kind& kind) {
     const auto is_right = [&](const Bytes& pattern, std::size_t first, std::size_t count,
@@ -145,7 +146,7 @@ void fill_with_pattern(Test& t, std::size_t pattern_size) {
       if (!is_right(pattern, 0, 19, 0)) return;
     }
     for (const std::size_t count : std::vector<std::size_t>{1, 2, 3, 16, 67, many}) {
-      const Bytes pattern = random_bytes(t.random(), pattern_size);
+      const Bytes pattern = t.random().bytes(pattern_size);
       if (!is_right(pattern, 0, count, 131) || !is_right(pattern, 3, count, count % 2)) return;
     }
   });
@@ -159,11 +160,11 @@ const Register fill_patterns{
 
 void fills_capture_patterns(Test& t) {
   Scene scene(t);
-  const std::size_t largest = largest_type_size(t.capabilities());
+  const std::size_t largest = largest_type_size(t);
   const View& view = scene.buffer(plain, 8 * largest);
   scene.set_manner(held);
   for (std::size_t size = 1, offset = 0; size <= largest; size *= 2, offset += largest)
-    scene.fill(view, random_bytes(scene.random(), size), offset, largest);
+    scene.fill(view, scene.random().bytes(size), offset, largest);
   scene.expect_right();
 }
 

@@ -3,25 +3,18 @@
 #include <array>
 
 #include "utest/query.hpp"
+#include "utest/sub_devices.hpp"
 #include "utest/suites/program/steps.hpp"
 
 namespace utest::programs {
 namespace {
 
-/// Two sub-devices of one compute unit each, and a context of both.
+/// Two sub-devices, and a context of both.
 class Pair {
  public:
   explicit Pair(Test& t) : t_(t) {
     t.require_online_compiler();
-    cl::Device root(t.device().id(), true);
-    const auto ways = root.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
-    if (std::ranges::count(ways, CL_DEVICE_PARTITION_BY_COUNTS) == 0 ||
-        device_value<cl_uint>(t, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2) {
-      throw Skip("needs a device that can be partitioned by counts");
-    }
-    const std::array<cl_device_partition_property, 5> counts{
-        CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
-    root.createSubDevices(counts.data(), &devices);
+    devices = two_sub_devices(t);
     context = cl::Context(devices);
   }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <thread>
 
+#include "utest/features.hpp"
 #include "utest/mistakes.hpp"
 #include "utest/suites/svm/shared_memory.hpp"
 #include "utest/waiting.hpp"

@@ -1,6 +1,7 @@
 // Shared Virtual Memory: the commands that copy, fill, map and migrate.
 #include <algorithm>
 
+#include "utest/features.hpp"
 #include "utest/suites/svm/shared_memory.hpp"
 #include "utest/waiting.hpp"
 

@@ -26,10 +26,6 @@ void require_no_sharing(const Device& device, const Sharing& sharing) {
   need(!offers(device, sharing), std::string("a device without ") + sharing.need);
 }
 
-std::size_t largest_type_size(Test& t) {
-  return needs::int64().is_met(t.capabilities()) ? sizeof(cl_long16) : sizeof(cl_int16);
-}
-
 cl::Kernel svm_kernel(Test& t, const std::string& name, const std::string& options) {
   require_sharing(t.device(), coarse);
   return t.kernel("svm/svm_pointers.cl", name, modern_language_option(t) + options);

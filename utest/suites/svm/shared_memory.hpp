@@ -46,9 +46,6 @@ inline std::uintptr_t address_of(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
 }
 
-/// The size of the largest data type, which bounds alignments and patterns.
-std::size_t largest_type_size(Test& t);
-
 /// The batch of the tests that use `svm_kernel`.
 inline constexpr const char* kernel_batch = "svm";
 cl::Kernel svm_kernel(Test& t, const std::string& name, const std::string& options = {});

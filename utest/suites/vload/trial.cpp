@@ -31,19 +31,12 @@ Value shown(const Element& element, std::uint64_t bits) {
   return {{element.kind, element.size}, bits};
 }
 
-Bytes noise(std::size_t size, Random& random) {
-  const auto words = random.integers<std::uint64_t>(size / sizeof(std::uint64_t));
-  Bytes bytes(size);
-  std::memcpy(bytes.data(), words.data(), size);
-  return bytes;
-}
-
 }  // namespace
 
 Trial::Trial(const Form& form, const Space& space, std::size_t width, std::size_t calls,
              Random& random)
-    : lanes(noise(calls * max_width * form.in_lanes.size, random)),
-      windows(noise(calls * window_size * form.in_memory.size, random)),
+    : lanes(random.bytes(calls * max_width * form.in_lanes.size)),
+      windows(random.bytes(calls * window_size * form.in_memory.size)),
       form_(form),
       space_(space),
       width_(width) {

@@ -4,18 +4,8 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <sstream>
 
 namespace utest::platform {
-
-Names split(const std::string& text, char separator) {
-  Names names;
-  std::istringstream stream(text);
-  for (std::string name; std::getline(stream, name, separator);) {
-    if (!name.empty()) names.insert(name);
-  }
-  return names;
-}
 
 std::set<std::string> unique(const Names& names) {
   return {names.begin(), names.end()};
@@ -49,7 +39,7 @@ std::vector<Described> query_descriptions(Test& t, const Query& query) {
   return list;
 }
 
-Names names_in(const std::vector<Described>& list) {
+Names names_of(const std::vector<Described>& list) {
   Names names;
   for (const Described& entry : list)
     names.insert(entry.name);
@@ -83,7 +73,7 @@ void version_string(Test& t, const Query& query) {
 
 void extension_string(Test& t, const Query& query) {
   const auto is_visible = [](unsigned char letter) { return letter > ' ' && letter != ','; };
-  for (const std::string& name : split(query_text(t, query))) {
+  for (const std::string& name : names_in(query_text(t, query))) {
     t.expect(std::ranges::all_of(name, is_visible), "only spaces separate the names",
              {{"name", Value::of(name)}});
   }

@@ -12,8 +12,6 @@ struct Description {
   std::vector<Requirement> needs{};
 };
 
-using Names = std::multiset<std::string>;
-Names split(const std::string& text, char separator = ' ');
 std::set<std::string> unique(const Names& names);
 
 std::string text_of(Version version);
@@ -28,7 +26,7 @@ struct Described {
 };
 
 std::vector<Described> query_descriptions(Test& t, const Query& query);
-Names names_in(const std::vector<Described>& list);
+Names names_of(const std::vector<Described>& list);
 /// A _WITH_VERSION array has the names of the matching string, each once.
 void expect_same_names(Test& t, const Names& array, const Names& string);
 

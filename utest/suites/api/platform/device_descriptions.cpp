@@ -61,13 +61,13 @@ void device_numeric_version(Test& t, const Query& query) {
 }
 
 void device_extension_array(Test& t, const Query& query) {
-  expect_same_names(t, names_in(query_descriptions(t, query)),
-                    split(device_text(t.device().id(), CL_DEVICE_EXTENSIONS)));
+  expect_same_names(t, names_of(query_descriptions(t, query)),
+                    names_in(device_text(t.device().id(), CL_DEVICE_EXTENSIONS)));
 }
 
 void built_in_kernel_array(Test& t, const Query& query) {
-  expect_same_names(t, names_in(query_descriptions(t, query)),
-                    split(device_text(t.device().id(), CL_DEVICE_BUILT_IN_KERNELS), ';'));
+  expect_same_names(t, names_of(query_descriptions(t, query)),
+                    names_in(device_text(t.device().id(), CL_DEVICE_BUILT_IN_KERNELS), ';'));
 }
 
 void language_string(Test& t, const Query& query) {
@@ -95,7 +95,7 @@ void language_array(Test& t, const Query& query) {
 }
 
 void feature_array(Test& t, const Query& query) {
-  const Names core = split(
+  const Names core = names_in(
       "3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device "
       "atomic_scope_all_devices device_enqueue generic_address_space fp64 images int64 pipes "
       "program_scope_global_variables read_write_images subgroups work_group_collective_functions");
@@ -108,7 +108,7 @@ void feature_array(Test& t, const Query& query) {
 }
 
 void il_string(Test& t, const Query& query) {
-  const Names languages = split(query_text(t, query));
+  const Names languages = names_in(query_text(t, query));
   for (const std::string& language : languages) {
     const std::size_t mark = language.rfind('_');
     Version version;
@@ -134,7 +134,7 @@ void il_array(Test& t, const Query& query) {
   Names languages;
   for (const Described& entry : query_descriptions(t, query))
     languages.insert(entry.name + "_" + text_of(entry.version));
-  expect_same_names(t, languages, split(device_text(t.device().id(), CL_DEVICE_IL_VERSION)));
+  expect_same_names(t, languages, names_in(device_text(t.device().id(), CL_DEVICE_IL_VERSION)));
 }
 
 void luid(Test& t, const Query& query) {

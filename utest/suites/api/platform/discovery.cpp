@@ -214,12 +214,12 @@ const std::vector<ExtensionFunctions> extension_functions{
 
 bool is_supported(Test& t, const std::string& extension) {
   return t.capabilities().extensions.contains(extension) ||
-         split(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)).contains(extension);
+         names_in(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)).contains(extension);
 }
 
 void addresses_for_platform(Test& t, const ExtensionFunctions& row) {
   need(is_supported(t, row.name), row.name);
-  for (const std::string& function : split(row.functions)) {
+  for (const std::string& function : names_in(row.functions)) {
     t.expect(clGetExtensionFunctionAddressForPlatform(t.device().platform(), function.c_str()) !=
                  nullptr,
              function + " has an address");
@@ -243,7 +243,7 @@ void addresses_by_suffix(Test& t) {
   bool has_any = false;
   for (const ExtensionFunctions& row : extension_functions) {
     if (!is_supported(t, row.name)) continue;
-    for (const std::string& function : split(row.functions)) {
+    for (const std::string& function : names_in(row.functions)) {
       if (!function.ends_with(suffix)) continue;
       has_any = true;
       t.expect(clGetExtensionFunctionAddress(function.c_str()) != nullptr,

@@ -16,8 +16,8 @@ void platform_numeric_version(Test& t, const Query& query) {
 }
 
 void platform_extension_array(Test& t, const Query& query) {
-  expect_same_names(t, names_in(query_descriptions(t, query)),
-                    split(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)));
+  expect_same_names(t, names_of(query_descriptions(t, query)),
+                    names_in(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)));
 }
 
 void host_timer_resolution(Test& t, const Query& query) {
@@ -30,7 +30,7 @@ void host_timer_resolution(Test& t, const Query& query) {
 }
 
 void icd_suffix(Test& t, const Query& query) {
-  const Names extensions = split(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS));
+  const Names extensions = names_in(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS));
   need(extensions.contains("cl_khr_icd"), "cl_khr_icd");
   any_text(t, query);
 }
@@ -88,10 +88,10 @@ const RegisterMistakes<GetPlatformInfo> mistakes{
 void shared_extensions(Test& t) {
   std::set<std::string> shared = t.capabilities().extensions;
   for (cl_device_id device : devices_of_type(t, CL_DEVICE_TYPE_ALL)) {
-    const Names own = split(device_text(device, CL_DEVICE_EXTENSIONS));
+    const Names own = names_in(device_text(device, CL_DEVICE_EXTENSIONS));
     std::erase_if(shared, [&](const std::string& name) { return !own.contains(name); });
   }
-  expect_includes(t, unique(split(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS))),
+  expect_includes(t, unique(names_in(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS))),
                   shared, "the platform lists what all its devices support");
 }
 

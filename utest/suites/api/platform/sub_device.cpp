@@ -161,7 +161,8 @@ void nested(Test& t) {
   // Two compute units, which even the smallest device that can be partitioned has.
   need_single_piece(t, by_counts({2}));
   const cl::Device middle = sub_devices(t.device().id(), by_counts({2})).front();
-  need(offers(middle(), CL_DEVICE_PARTITION_BY_COUNTS), "sub-devices that can be partitioned");
+  need(offers_scheme(middle(), CL_DEVICE_PARTITION_BY_COUNTS),
+       "sub-devices that can be partitioned");
   check_partition(t, middle(), by_counts({1, 1}), {1, 1});
 
   const cl::Device leaf = sub_devices(middle(), by_counts({1, 1})).back();

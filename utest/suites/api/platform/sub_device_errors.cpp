@@ -128,7 +128,7 @@ void unsupported_scheme(Test& t) {
   for (const auto& scheme : schemes) {
     t.subcase("scheme", scheme.first, [&] {
       cl_device_id device = t.device().id();
-      need(!offers(device, scheme.second[0]), "a device without that scheme");
+      need(!offers_scheme(device, scheme.second[0]), "a device without that scheme");
       // The implementation may know the scheme, and only this device be indivisible. And a device
       // that takes no sub-devices is asked for too many.
       std::vector<cl_int> allowed{CL_INVALID_VALUE, CL_DEVICE_PARTITION_FAILED};
