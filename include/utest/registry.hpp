@@ -20,11 +20,12 @@ struct TestInfo {
   std::string name{};  ///< <group>.<test>[.<parameter>…] in a-z, 0-9 and _
   std::string rule{};  ///< What the specification requires; a failure prints it.
   std::vector<Requirement> needs{};
-  std::string batch{};       ///< Tests with one key run in one worker and share programs.
-  bool exclusive = false;    ///< Nothing else runs meanwhile.
-  bool benchmark = false;    ///< Runs only with --bench, and alone.
-  bool takes_input = false;  ///< It runs on the operands of --input, if there are any.
-  bool known_issue = false;  ///< Runs only with -a or when named.
+  std::vector<std::string> covers{};  ///< Extensions that it tests without needing them.
+  std::string batch{};                ///< Tests with one key run in one worker and share programs.
+  bool exclusive = false;             ///< Nothing else runs meanwhile.
+  bool benchmark = false;             ///< Runs only with --bench, and alone.
+  bool takes_input = false;           ///< It runs on the operands of --input, if there are any.
+  bool known_issue = false;           ///< Runs only with -a or when named.
 };
 
 using TestBody = std::function<void(Test&)>;

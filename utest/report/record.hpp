@@ -74,7 +74,7 @@ struct DeviceRecord {
   std::string driver{};
   std::string version{};
   std::vector<std::string> extensions{};
-  std::vector<std::string> untested_extensions{};  ///< No test of the suite needs these.
+  std::vector<std::string> untested_extensions{};  ///< No test of the suite covers these.
   std::string library{};
   std::string build_id{};
 

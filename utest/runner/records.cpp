@@ -65,6 +65,7 @@ std::vector<std::string> untested_extensions(const DeviceRecord& device, const C
   for (const TestCase& test : catalog.tests()) {
     for (const Requirement& requirement : test.info.needs)
       requirements.insert(requirement.name);
+    requirements.insert(test.info.covers.begin(), test.info.covers.end());
   }
   std::vector<std::string> untested = device.extensions;
   for (const std::string_view requirement : requirements) {

@@ -168,7 +168,7 @@ TEST_F(CommandLine, ClassicTestsStartCleanAndShowTheirValues) {
 TEST_F(CommandLine, TheSummaryListsExtensionsThatNoTestCovers) {
   EXPECT_THAT(
       fixture("good", "MOCK_FAULT=every_feature"),
-      Prints(0, "no test covers:\n    cl_khr_extended_bit_ops cl_khr_fp16 cl_khr_integer_"));
+      Prints(0, "no test covers:\n    cl_khr_extended_bit_ops cl_khr_integer_dot_product\n"));
   EXPECT_THAT(results().devices().at(0).untested_extensions, Not(testing::Contains("cl_khr_fp64")));
   EXPECT_THAT(read("out/report.html"), HasSubstr(R"("untested":["cl_khr_extended_bit_ops",)"));
   EXPECT_THAT(fixture("good").out, Not(HasSubstr("no test covers")));

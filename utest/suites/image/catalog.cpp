@@ -23,6 +23,7 @@ Requirement images_2d_from_buffers() {
 void register_for_type(TestInfo info, const ImageType& type, TestBody body, Location where) {
   info.name += fmt::format(".{}", type.name);
   info.needs = image_needs(info.needs);
+  info.covers = {"cl_khr_3d_image_writes", "cl_khr_depth_images"};
   if (!info.exclusive) info.batch = fmt::format("image.{}", type.name);
   const auto run = [type, body = std::move(body)](Test& t) {
     require_type(t, type);

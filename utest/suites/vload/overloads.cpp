@@ -98,6 +98,7 @@ bool register_forms() {
     TestInfo info{.name = form.test,
                   .rule = form.builtin.rule,
                   .needs = form.in_lanes.needs,
+                  .covers = {"cl_khr_byte_addressable_store"},
                   .batch = form.batch};
     info.needs.push_back(needs::opencl(1, 1));  // For vectors of 3, and stores of single bytes.
     register_test(std::move(info), [&form](Test& t) { check_form(t, form); });

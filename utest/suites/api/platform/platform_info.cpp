@@ -57,7 +57,8 @@ const std::vector<Description> platform_descriptions{
 const Register platform_tests{
     {.name = "api.platform.info",
      .rule = "The answer has the form that the table of platform queries gives, and agrees with "
-             "the other queries that say the same."},
+             "the other queries that say the same.",
+     .covers = {"cl_khr_icd"}},
     platform_descriptions,
     [](Test& t, const Description& row) {
       row.check(t, UTEST_QUERY(clGetPlatformInfo, t.device().platform(), row.name.code));
