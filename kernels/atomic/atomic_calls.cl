@@ -27,8 +27,9 @@ kernel void make_calls(volatile global ATOMIC *global_objects, global const uint
   // Objects are copied as bytes, so that no test depends on a second atomic function.
   const uint copied_bytes = in_local ? sizeof local_objects : 0;
   global uchar *block = (global uchar *)GLOBAL(get_group_id(0) * OBJECTS_PER_GROUP);
+  volatile local uchar *local_bytes = (volatile local uchar *)local_objects;
   for (uint i = me; i < copied_bytes; i += group_size)
-    ((local uchar *)local_objects)[i] = block[i];
+    local_bytes[i] = block[i];
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (uint turn = 0; turn < rounds; ++turn) {
@@ -48,5 +49,5 @@ kernel void make_calls(volatile global ATOMIC *global_objects, global const uint
 
   barrier(CLK_LOCAL_MEM_FENCE);
   for (uint i = me; i < copied_bytes; i += group_size)
-    block[i] = ((local uchar *)local_objects)[i];
+    block[i] = local_bytes[i];
 }

@@ -1,9 +1,9 @@
 // Pairs of work-items each write a message, raise a flag and look once at the partner's flag. Who
 // sees it raised must also see the message. Nobody waits for long, so no order of execution hangs.
 //
-// The host defines NAME, ACROSS_GROUPS, and FLAG_AT and MESSAGE_AT, which choose the global or the
-// local array. The protocol is PUBLISH and OBSERVE, on the flags MINE and THEIRS or the pair's one
-// flag OURS; it sets `seen`.
+// The protocol uses the flags MINE and THEIRS, or the pair's one flag OURS, and sets `seen`.
+
+#include "atomic_litmus.h"
 
 #define MINE FLAG_AT(seat)
 #define THEIRS FLAG_AT(seat ^ 1)
@@ -12,13 +12,9 @@
 kernel void NAME(volatile global ATOMIC *counters, volatile global ATOMIC *global_flags,
                  global uint *global_messages, global const uint *texts, global uint *seats,
                  global uint *sightings, global uint *received, uint patience) {
-  volatile local ATOMIC local_flags[MAX_GROUP_SIZE];
-  local uint local_messages[MAX_GROUP_SIZE];
+  DECLARE_ZEROED_LOCAL_ARRAYS;
   const uint me = get_local_id(0);
   const uint group_size = get_local_size(0);
-  INITIALIZE(local_flags + me);
-  local_messages[me] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
 
   // A team's members pair up in the order of their arrival, so partners tend to run together.
   // They have the same local id in different groups, or lie half a group apart.

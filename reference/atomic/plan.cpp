@@ -233,4 +233,15 @@ Judgement judge(const Setup& setup, const Plan& plan, const Results& results) {
   return judgement;
 }
 
+bool always_fails_spuriously(const Plan& plan, const Results& results) {
+  constexpr std::size_t many = 32;
+  std::size_t spurious_failures = 0;
+  for (std::size_t call = 0; call < plan.objects.size(); ++call) {
+    if (plan.is_made[call] == 0) continue;
+    if (results.verdicts[call] != 0) return false;
+    if (results.olds[call] == plan.comparands[call]) ++spurious_failures;
+  }
+  return spurious_failures >= many;
+}
+
 }  // namespace ref::atomic

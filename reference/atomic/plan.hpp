@@ -60,4 +60,7 @@ struct Judgement {
 Plan make_plan(const Setup& setup, std::uint64_t seed);
 Judgement judge(const Setup& setup, const Plan& plan, const Results& results);
 
+/// Whether many weak comparisons found what they expected, and yet none stored. Any few may fail.
+bool always_fails_spuriously(const Plan& plan, const Results& results);
+
 }  // namespace ref::atomic

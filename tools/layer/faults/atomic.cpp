@@ -31,6 +31,11 @@ const RegisterFaults faults{
        replace_in_source(table, "old = *IN_PRIVATE;",
                          "old = stored ? (VALUE)operands[call] : *IN_PRIVATE;");
      }},
+    {"weak_comparison_never_stores", "atomic.atomic_compare_exchange_weak.int",
+     [](cl_icd_dispatch& table) {
+       replace_in_source(table, "stored = atomic_compare_exchange_weak",
+                         "stored = false && atomic_compare_exchange_weak");
+     }},
     {"atomic_flag_clear_sets_flag", "atomic.atomic_flag_clear",
      [](cl_icd_dispatch& table) {
        replace_in_source(table, "atomic_flag_clear(LOCAL", "atomic_flag_test_and_set(LOCAL");
@@ -45,6 +50,10 @@ const RegisterFaults faults{
      [](cl_icd_dispatch& table) {
        replace_in_source(table, "count = (*MESSAGE_AT(team))++;",
                          "count = *MESSAGE_AT(team); if (count != 0) ++*MESSAGE_AT(team);");
+     }},
+    {"lock_is_never_given_back", "atomic.lock.comparison",
+     [](cl_icd_dispatch& table) {
+       replace_in_source(table, "atomic_store_explicit(LOCK, 0u", "atomic_store_explicit(LOCK, 1u");
      }},
     {"last_arrival_misses_first_number", "atomic.last_arrival.fences",
      [](cl_icd_dispatch& table) {

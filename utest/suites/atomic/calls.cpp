@@ -178,7 +178,7 @@ class Trial {
       return false;
     }
     return setup.operation != Operation::compare_weak ||
-           t_.expect(std::ranges::count(results.verdicts, 1) != 0,
+           t_.expect(!model::always_fails_spuriously(plan, results),
                      "of many weak comparisons of equal values, one succeeds",
                      {{"call", Value::of(form.call)}});
   }

@@ -79,7 +79,7 @@ const Register queries{{.name = "ext.float_atomics.capabilities",
 const Register macros{
     {.name = "ext.float_atomics.feature_macros",
      .rule = "The compiler defines the feature macros of the operations that the device reports.",
-     .needs = {needs::extension("cl_ext_float_atomics"), c11_atomics()}},
+     .needs = {needs::extension("cl_ext_float_atomics"), {"OpenCL C 3.0", has_opencl_c_3}}},
     check_macros};
 
 }  // namespace

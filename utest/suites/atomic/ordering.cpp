@@ -209,7 +209,11 @@ void check_lock(Test& t, const Launch& launch) {
     const auto own = std::span(all_counts).subspan(team * tries_of_team, tries_of_team);
     Words counts(own.begin(), own.end());
     std::erase(counts, CL_UINT_MAX);
-    if (!t.expect(!counts.empty(), "the first try for a lock succeeds")) return;
+    // The first holder tries again, and can fail only if another has taken the lock since.
+    if (!t.expect(counts.size() >= 2, "a lock is taken, and again after it was given back",
+                  {{"times", Value::of(counts.size())}})) {
+      return;
+    }
     std::ranges::sort(counts);
     Words expected(counts.size());
     std::iota(expected.begin(), expected.end(), 0);

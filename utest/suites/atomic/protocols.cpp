@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "utest/query.hpp"
 #include "utest/suites/atomic/dialect.hpp"
 
 namespace utest::atomic {
@@ -18,8 +17,7 @@ struct Setting {
   const char* scope;
   bool has_local_flags = false;
   bool has_local_data = false;
-  Requirement (*needs)() = nullptr;
-  cl_bitfield fence_capability = 0;
+  Requirement (*needs)() = nullptr;  ///< A scope's feature covers fences too.
 
   /// Only these scopes are optional.
   [[nodiscard]] bool is_across_groups() const { return needs != nullptr; }
@@ -29,14 +27,8 @@ constexpr Setting settings[] = {
     {.name = "local", .scope = "work_group", .has_local_flags = true, .has_local_data = true},
     {.name = "global", .scope = "work_group"},
     {.name = "local_flag_global_data", .scope = "work_group", .has_local_flags = true},
-    {.name = "device",
-     .scope = "device",
-     .needs = device_scope,
-     .fence_capability = CL_DEVICE_ATOMIC_SCOPE_DEVICE},
-    {.name = "all_devices",
-     .scope = "all_svm_devices",
-     .needs = all_devices_scope,
-     .fence_capability = CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES},
+    {.name = "device", .scope = "device", .needs = device_scope},
+    {.name = "all_devices", .scope = "all_svm_devices", .needs = all_devices_scope},
 };
 
 bool is_legacy(const Protocol& protocol) {
@@ -53,10 +45,7 @@ bool applies(Test& t, const Protocol& protocol, const Setting& setting) {
     return has_fence(protocol.publish) && has_fence(protocol.observe);
   }
   if (!setting.is_across_groups()) return true;
-  if (is_legacy(protocol) || !has(t, setting.needs())) return false;
-  if (!has_fence(protocol.publish + protocol.observe) || !has(t, needs::opencl(3, 0))) return true;
-  return (device_value<cl_bitfield>(t, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES) &
-          setting.fence_capability) != 0;
+  return !is_legacy(protocol) && has(t, setting.needs());
 }
 
 std::string kernel_of(const Protocol& protocol, const Setting& setting) {
@@ -66,9 +55,9 @@ std::string kernel_of(const Protocol& protocol, const Setting& setting) {
 std::string kernel_text(const std::string& pattern, const Protocol& protocol,
                         const Setting& setting) {
   const auto element = [](const char* array, bool is_local) {
-    return fmt::format(
-        fmt::runtime(is_local ? "(local_{} + (index) % group_size)" : "(global_{} + (index))"),
-        array);
+    return fmt::format(fmt::runtime(is_local ? "(local_{} + (index) % get_local_size(0))"
+                                             : "(global_{} + (index))"),
+                       array);
   };
   const auto fence = [](bool is_local) {
     return is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";

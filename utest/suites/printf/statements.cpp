@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "utest/query.hpp"
 #include "utest/suites/printf/printer.hpp"
 
 namespace utest::printing {
@@ -149,8 +150,11 @@ std::vector<Script> scripts() {
 
 void check_topic(Test& t, const Topic& topic) {
   Printer printer(t, scripts());
+  const auto buffer_size = device_value<std::size_t>(t, CL_DEVICE_PRINTF_BUFFER_SIZE);
   for (std::size_t i = 0; i < topic.samples.size(); ++i) {
     const Sample& sample = topic.samples[i];
+    // An embedded device's buffer may have just 1 KiB, and a call may take more than its text.
+    if (2 * sample.output.size() > buffer_size) continue;
     t.subcase("form", sample.label, [&] {
       const std::string output = printer.print(i);
       std::optional<Finding> finding;
