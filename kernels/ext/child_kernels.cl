@@ -109,39 +109,53 @@ kernel void event_chain(PARAMETERS) {
 }
 #endif
 
-#if defined(WITH_wait_list) || defined(WITH_marker)
-// Enqueues a quick and a slow child, which write cells 1 and 2.
-bool enqueue_pair(global uint *cells, global uint *failures, clk_event_t *pair) {
-  CHECK(enqueue_kernel(QUEUE, NO_WAIT, ONE, 0, NULL, &pair[0], ^{ cells[1] = 1; }));
+#if defined(WITH_wait_list) || defined(WITH_wait_list_under_way) || defined(WITH_marker)
+// Enqueues a quick and then a slow child, which write cells 1 and 2. The quick one's event is both
+// before and after the other's, so that `pair` and `pair + 1` list the two in either order.
+bool enqueue_pair(global uint *cells, global uint *failures, kernel_enqueue_flags_t start,
+                  clk_event_t *pair) {
+  CHECK(enqueue_kernel(QUEUE, start, ONE, 0, NULL, &pair[0], ^{ cells[1] = 1; }));
   if (*failures != 0) return false;
   CHECK(enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &pair[0], &pair[1], ^{
     dawdle(&cells[2]);
     cells[2] = 2;
   }));
+  pair[2] = pair[0];
   return *failures == 0;
 }
 #endif
 
-#ifdef WITH_wait_list
-kernel void wait_list(PARAMETERS) {
-  clk_event_t pair[2];
-  if (!enqueue_pair(cells, failures, pair)) return;
-  CHECK(enqueue_kernel(QUEUE, NO_WAIT, ONE, 2, pair, NULL, ^{ cells[0] = cells[1] + cells[2]; }));
+#if defined(WITH_wait_list) || defined(WITH_wait_list_under_way)
+void sum_after_pair(global uint *cells, global uint *failures, kernel_enqueue_flags_t start) {
+  clk_event_t pair[3];
+  if (!enqueue_pair(cells, failures, start, pair)) return;
+  for (uint i = 0; i < 2; ++i) {
+    CHECK(enqueue_kernel(QUEUE, NO_WAIT, ONE, 2, &pair[i], NULL, ^{
+      cells[3 * i] = cells[1] + cells[2];
+    }));
+  }
   release_event(pair[0]);
   release_event(pair[1]);
 }
+
+kernel void wait_list(PARAMETERS) { sum_after_pair(cells, failures, WAIT_KERNEL); }
+kernel void wait_list_under_way(PARAMETERS) { sum_after_pair(cells, failures, NO_WAIT); }
 #endif
 
 #ifdef WITH_marker
 kernel void marker(PARAMETERS) {
-  clk_event_t pair[2], both;
-  if (!enqueue_pair(cells, failures, pair)) return;
-  CHECK(enqueue_marker(QUEUE, 2, pair, &both));
-  if (*failures != 0) return;
-  CHECK(enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &both, NULL, ^{ cells[0] = cells[1] + cells[2]; }));
+  clk_event_t pair[3], both;
+  if (!enqueue_pair(cells, failures, WAIT_KERNEL, pair)) return;
+  for (uint i = 0; i < 2; ++i) {
+    CHECK(enqueue_marker(QUEUE, 2, &pair[i], &both));
+    if (*failures != 0) return;
+    CHECK(enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &both, NULL, ^{
+      cells[3 * i] = cells[1] + cells[2];
+    }));
+    release_event(both);
+  }
   release_event(pair[0]);
   release_event(pair[1]);
-  release_event(both);
 }
 #endif
 
@@ -207,10 +221,6 @@ kernel void generations(PARAMETERS) { count_down(cells, failures, 5); }
 kernel void queue_argument(PARAMETERS, queue_t queue) {
   CHECK(enqueue_kernel(queue, NO_WAIT, ONE, ^{ cells[0] = value; }));
 }
-#endif
-
-#ifdef WITH_has_default_queue
-kernel void has_default_queue(PARAMETERS) { cells[0] = get_default_queue() != CLK_NULL_QUEUE; }
 #endif
 
 #ifdef WITH_ranges
@@ -287,6 +297,15 @@ kernel void profiling(PARAMETERS, global ulong *times) {
   if (*failures != 0) return;
   capture_event_profiling_info(child, CLK_PROFILING_COMMAND_EXEC_TIME, times);
   release_event(child);
+}
+#endif
+
+#ifdef WITH_no_default_queue
+// The language defines no comparison of queues, so only their use can tell an invalid one.
+kernel void no_default_queue(PARAMETERS) {
+  int status = enqueue_kernel(QUEUE, NO_WAIT, ONE, ^{ cells[1] = 1; });
+  cells[0] = status == CLK_ENQUEUE_FAILURE;
+  cells[2] = status;
 }
 #endif
 

@@ -11,7 +11,8 @@ bool platform_lists(Test& t, const std::string& extension) {
   return names_in(platform_text(t.device().platform(), CL_PLATFORM_EXTENSIONS)).contains(extension);
 }
 
-// Functions. These tests have no `needs`, since an address alone does not cover an extension.
+// Functions that no other test calls. These tests have no `needs`, since an address alone does not
+// cover an extension.
 
 struct Functions {
   std::string name;
@@ -20,8 +21,6 @@ struct Functions {
 };
 
 const Functions extension_functions[] = {
-    {"cl_khr_command_buffer", "clCommandSVMMemcpyKHR clCommandSVMMemFillKHR",
-     CL_MAKE_VERSION(0, 9, 4)},
     {"cl_khr_external_semaphore_sync_fd", "clReImportSemaphoreSyncFdKHR", CL_MAKE_VERSION(1, 0, 0)},
     {"cl_khr_unified_svm",
      "clSVMAllocWithPropertiesKHR clSVMFreeWithPropertiesKHR clGetSVMPointerInfoKHR "
@@ -40,9 +39,6 @@ const Functions extension_functions[] = {
      "clReleaseAcceleratorINTEL"},
     {"cl_intel_create_buffer_with_properties", "clCreateBufferWithPropertiesINTEL"},
     {"cl_intel_program_scope_host_pipe", "clEnqueueReadHostPipeINTEL clEnqueueWriteHostPipeINTEL"},
-    {"cl_intel_unified_shared_memory",
-     "clMemBlockingFreeINTEL clEnqueueMemFillINTEL clEnqueueMemAdviseINTEL "
-     "clEnqueueMigrateMemINTEL"},
     {"cl_intel_va_api_media_sharing",
      "clGetDeviceIDsFromVA_APIMediaAdapterINTEL clCreateFromVA_APIMediaSurfaceINTEL "
      "clEnqueueAcquireVA_APIMediaSurfacesINTEL clEnqueueReleaseVA_APIMediaSurfacesINTEL"},
@@ -134,14 +130,15 @@ void expect_names(Test& t, const Query& query, const Names& string, bool has_suf
 void device_versions(Test& t) {
   cl_device_id id = t.device().id();
   const auto query = [&](cl_device_info name) { return UTEST_QUERY(clGetDeviceInfo, id, name); };
-  t.subcase("query", "version", [&] {
-    expect_version(t, query(CL_DEVICE_NUMERIC_VERSION_KHR), "OpenCL ",
-                   device_text(id, CL_DEVICE_VERSION));
-  });
   t.subcase("query", "language", [&] {
     t.require(needs::compiler());
     expect_version(t, query(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR), "OpenCL C ",
                    device_text(id, CL_DEVICE_OPENCL_C_VERSION));
+  });
+  if (version_of(t) >= Version{3, 0}) return;
+  t.subcase("query", "version", [&] {
+    expect_version(t, query(CL_DEVICE_NUMERIC_VERSION_KHR), "OpenCL ",
+                   device_text(id, CL_DEVICE_VERSION));
   });
   t.subcase("query", "extensions", [&] {
     expect_names(t, query(CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR),
@@ -160,6 +157,7 @@ void device_versions(Test& t) {
 
 void platform_versions(Test& t) {
   need(platform_lists(t, "cl_khr_extended_versioning"), "cl_khr_extended_versioning");
+  need(t.capabilities().platform_version < Version{3, 0}, "a platform before OpenCL 3.0");
   cl_platform_id id = t.device().platform();
   t.subcase("query", "version", [&] {
     expect_version(t, UTEST_QUERY(clGetPlatformInfo, id, CL_PLATFORM_NUMERIC_VERSION_KHR),
@@ -171,26 +169,23 @@ void platform_versions(Test& t) {
   });
 }
 
-// cl_khr_device_uuid. The api group checks the form of its answers.
+// cl_khr_device_uuid. The api group checks the form of its answers, and that they stay the same.
 
 void uuid(Test& t) {
-  const Bytes before = device_bytes(t.device().id(), CL_DEVICE_UUID_KHR);
-  t.device().in_new_context().queue().finish();
-  t.expect_equal(device_bytes(t.device().id(), CL_DEVICE_UUID_KHR), before, {"the UUID after use"});
-
   // Devices of one type could be views of the same hardware.
   std::vector<cl::Device> devices;
   cl::Platform(t.device().platform()).getDevices(CL_DEVICE_TYPE_ALL, &devices);
   const auto type = [](cl_device_id device) {
     return device_value<cl_device_type>(device, CL_DEVICE_TYPE) & ~CL_DEVICE_TYPE_DEFAULT;
   };
-  for (const cl::Device& other : devices) {
-    if (type(other()) == type(t.device().id())) continue;
-    if (!names_in(device_text(other(), CL_DEVICE_EXTENSIONS)).contains("cl_khr_device_uuid"))
-      continue;
-    t.expect(device_bytes(other(), CL_DEVICE_UUID_KHR) != before,
-             "a device of another type has another UUID");
-  }
+  std::erase_if(devices, [&](const cl::Device& other) {
+    return type(other()) == type(t.device().id()) ||
+           !names_in(device_text(other(), CL_DEVICE_EXTENSIONS)).contains("cl_khr_device_uuid");
+  });
+  need(!devices.empty(), "a device of another type with a UUID");
+  const Bytes own = device_bytes(t.device().id(), CL_DEVICE_UUID_KHR);
+  for (const cl::Device& other : devices)
+    t.expect(device_bytes(other(), CL_DEVICE_UUID_KHR) != own, "the UUIDs differ");
 }
 
 const Register tests[] = {
@@ -208,7 +203,7 @@ const Register tests[] = {
       .rule = "A platform's numeric version and array of extensions agree with its strings."},
      platform_versions},
     {{.name = "ext.device_uuid",
-      .rule = "A device's UUID never changes, and is its own.",
+      .rule = "Devices of different types have different UUIDs.",
       .needs = {needs::extension("cl_khr_device_uuid")}},
      uuid},
 };

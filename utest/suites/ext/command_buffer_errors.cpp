@@ -56,8 +56,9 @@ struct Enqueue : Command {
     finalized.finalize();
   }
   Answer enqueue(cl_event* event) override {
-    return {finalized.call("clEnqueueCommandBufferKHR", count, list, handle, wait_count, wait_list,
-                           event)};
+    const cl_int status = finalized.call("clEnqueueCommandBufferKHR", count, list, handle,
+                                         wait_count, wait_list, event);
+    return answer_of_command(status, event);
   }
 
   CommandBuffer finalized{t};

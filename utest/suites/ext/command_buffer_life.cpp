@@ -110,11 +110,12 @@ void states(Test& t) {
   expect_state("recorded", recording);
   chain.commands.finalize();
   expect_state("finalized", executable);
-  const bool can_be_pending =
-      extension_version(t, "cl_khr_command_buffer") < CL_MAKE_VERSION(0, 9, 8);
   Gate gate(t.context(), chain.commands.queue);
   chain.commands.enqueue({gate.event()()});
-  expect_state("enqueued", can_be_pending ? pending : executable);
+  // Revision 8 dropped the pending state. A later number does not say which rule it follows.
+  const cl_version version = extension_version(t, "cl_khr_command_buffer");
+  if (version < CL_MAKE_VERSION(0, 9, 8)) expect_state("enqueued", pending);
+  if (version == CL_MAKE_VERSION(0, 9, 8)) expect_state("enqueued", executable);
   gate.open();
   chain.commands.queue.finish();
   expect_state("finished", executable);

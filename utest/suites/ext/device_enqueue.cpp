@@ -8,13 +8,13 @@ namespace {
 
 using Cells = std::vector<cl_uint>;
 
-cl::CommandQueue device_queue(Test& t, cl_queue_properties more) {
+cl::CommandQueue device_queue(Test& t, Device& device, cl_queue_properties more) {
   need(t, features::device_queues);
   const cl_queue_properties properties[] = {
       CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | more, 0};
   cl_int status = status_not_written;
   cl_command_queue handle =
-      clCreateCommandQueueWithProperties(t.context()(), t.device().id(), properties, &status);
+      clCreateCommandQueueWithProperties(device.context()(), device.id(), properties, &status);
   return created<cl::CommandQueue>(handle, status, "clCreateCommandQueueWithProperties");
 }
 
@@ -24,17 +24,20 @@ class Parent {
   Parent(Test& test, const std::string& name,
          cl_queue_properties properties = CL_QUEUE_ON_DEVICE_DEFAULT,
          const std::string& definitions = "")
-      : t(test), queue(device_queue(t, properties)) {
+      : Parent(test, test.device(), name, properties, definitions) {}
+  Parent(Test& test, Device& in_context, const std::string& name, cl_queue_properties properties,
+         const std::string& definitions = "")
+      : t(test), device(in_context), queue(device_queue(t, device, properties)) {
     Source source = load_source("ext/child_kernels.cl", modern_language_option(t));
     source.text.insert(0, "#define WITH_" + name + "\n" + definitions + "\n#line 1\n");
-    kernel = cl::Kernel(t.device().build(source), name.c_str());
+    kernel = cl::Kernel(device.build(source), name.c_str());
   }
 
   /// The cells, zero at first, as they are when the parent's event is complete.
   Cells run(std::size_t cell_count, cl_uint value, const Range& range = {1, 1}) {
-    Buffer<cl_uint> cells = t.in_out(Cells(cell_count));
-    Buffer<cl_uint> failures = t.in_out(Cells(1));
-    t.run(kernel, range, {cells, failures, value});
+    Buffer<cl_uint> cells(device, Role::in_out, Cells(cell_count));
+    Buffer<cl_uint> failures(device, Role::in_out, Cells(1));
+    launch(device, device.queue(), kernel, range, {cells, failures, value});
     t.expect_equal(failures.read()[0], 0, {"the number of enqueues that failed"});
     return cells.read();
   }
@@ -43,6 +46,7 @@ class Parent {
   static constexpr cl_uint own_arguments = 3;
 
   Test& t;
+  Device& device;
   cl::CommandQueue queue;
   cl::Kernel kernel;
 };
@@ -117,10 +121,13 @@ const Family families[] = {
      .expected = always({12345678, 0})},
     {.name = "wait_list",
      .rule = "A child waits for every event of its list.",
-     .expected = always({3, 1, 2})},
+     .expected = always({3, 1, 2, 3})},
+    {.name = "wait_list_under_way",
+     .rule = "A child runs after its list, even if those events complete while it is enqueued.",
+     .expected = always({3, 1, 2, 3})},
     {.name = "marker",
      .rule = "A marker completes after every event of its list.",
-     .expected = always({3, 1, 2})},
+     .expected = always({3, 1, 2, 3})},
     {.name = "user_event",
      .rule = "A user event is valid, and holds a child back until it is set.",
      .expected = always({12, 1, 0})},
@@ -209,12 +216,6 @@ void queue_argument(Test& t) {
   t.expect_equal(parent.run(1, 42)[0], 42, {"what the child wrote"});
 }
 
-void default_queue(Test& t, const std::string& state) {
-  const bool exists = state == "present";
-  Parent parent(t, "has_default_queue", exists ? CL_QUEUE_ON_DEVICE_DEFAULT : 0);
-  t.expect_equal(parent.run(1, 0)[0], exists, {"whether the kernel has a default queue"});
-}
-
 void group_size(Test& t) {
   Parent parent(t, "group_size");
   const cl_uint widest = t.capabilities().max_work_item_sizes.at(0);
@@ -276,9 +277,9 @@ const WrongCall wrong_calls[] = {
     {"marker_null_in_wait_list", "enqueue_marker(QUEUE, 1, &invalid, &result)", null_event},
 };
 
-void wrong_call(Test& t, const WrongCall& row) {
-  Parent parent(t, "mistake", CL_QUEUE_ON_DEVICE_DEFAULT,
-                std::string("#define CALL ") + row.call + "\n#define SETUP " + row.setup);
+/// The kernel leaves whether its call failed rightly, whether the child ran, and the call's result.
+void expect_failure(Parent& parent) {
+  Test& t = parent.t;
   const Cells cells = parent.run(3, 0);
   const auto status = cl_int(cells[2]);
   if (status == 0) t.retire_worker();  // The driver acted on invalid arguments.
@@ -286,14 +287,23 @@ void wrong_call(Test& t, const WrongCall& row) {
   t.expect_equal(cells[1], 0, {"whether the child ran"});
 }
 
+void wrong_call(Test& t, const WrongCall& row) {
+  Parent parent(t, "mistake", CL_QUEUE_ON_DEVICE_DEFAULT,
+                std::string("#define CALL ") + row.call + "\n#define SETUP " + row.setup);
+  expect_failure(parent);
+}
+
+void no_default_queue(Test& t) {
+  Device device = t.device().in_new_context();  // Where no default queue was ever created.
+  Parent parent(t, device, "no_default_queue", 0);
+  expect_failure(parent);
+}
+
 const Register tests[] = {
     {about("range", "A child has the work-items that its ndrange_t describes."), range_forms,
      ranges},
     {about("queue_argument", "A kernel can enqueue to a queue that it gets as an argument."),
      queue_argument},
-    {about("default_queue", "get_default_queue is CLK_NULL_QUEUE only if there is no default."),
-     {"present", "absent"},
-     default_queue},
     {about("group_size", "A child can have groups as large as get_kernel_work_group_size says."),
      group_size},
     {about("sub_groups", "The sub-group queries of a block agree with what the child sees.",
@@ -304,6 +314,9 @@ const Register tests[] = {
      profiling},
     {about("error", "Without -g, an enqueue with invalid arguments returns CLK_ENQUEUE_FAILURE."),
      wrong_calls, wrong_call},
+    {about("error.no_default_queue",
+           "Until a default queue is created, get_default_queue gives an invalid one."),
+     no_default_queue},
 };
 
 }  // namespace

@@ -33,6 +33,11 @@ Requirement khronos_subgroups() {
           }};
 }
 
+Answer answer_of_command(cl_int status, cl_event* event) {
+  if (status != CL_SUCCESS && event != nullptr) *event = nullptr;
+  return {status};
+}
+
 void expect_held(Test& t, const cl::CommandQueue& queue, const cl::Event& event) {
   queue.flush();
   std::this_thread::sleep_for(std::chrono::milliseconds(10));

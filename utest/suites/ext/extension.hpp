@@ -23,6 +23,9 @@ std::string newest_language_option(Test& t);
 /// The sub-group functions of Khronos, which Intel's extension does not include.
 Requirement khronos_subgroups();
 
+/// Unlike the core's commands, those of these extensions may write to `event` when they fail.
+Answer answer_of_command(cl_int status, cl_event* event);
+
 /// Gives a faulty driver the time to start a held command, and expects it not to have ended.
 void expect_held(Test& t, const cl::CommandQueue& queue, const cl::Event& event);
 /// Waits for the event, and checks what it says of its command.

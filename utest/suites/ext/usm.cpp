@@ -10,11 +10,6 @@ void need_kind(Test& t, const Kind& kind) {
        std::string("unified shared memory of the kind ") + kind.name);
 }
 
-cl_uint largest_type(Test& t) {
-  const bool has_wide_types = features::int64.is_present(t) || features::fp64.is_present(t);
-  return has_wide_types ? sizeof(cl_long16) : sizeof(cl_int16);
-}
-
 TestInfo about(const std::string& name, const std::string& rule) {
   return {.name = "ext.usm." + name,
           .rule = rule,

@@ -47,8 +47,6 @@ inline constexpr std::array kinds{host, device, shared, cross_device};
 
 /// Throws Skip unless the device can access this kind.
 void need_kind(Test& t, const Kind& kind);
-/// The size of the device's largest type, which bounds alignments and patterns.
-cl_uint largest_type(Test& t);
 
 TestInfo about(const std::string& name, const std::string& rule);
 

@@ -24,15 +24,16 @@ void capabilities(Test& t) {
 
 void allocate(Test& t, const Kind& kind) {
   Request request(t, kind, 1);
+  const std::size_t largest = largest_type_size(t);
   std::list<Allocation> allocations;
-  for (cl_uint alignment = 0; alignment <= largest_type(t); alignment += std::max(alignment, 1U)) {
+  for (cl_uint alignment = 0; alignment <= largest; alignment += std::max(alignment, 1U)) {
     for (const std::size_t size : {1, 24, 4097}) {
       request.alignment = alignment;
       request.size = size;
       Allocation& allocation = allocations.emplace_back(request);
       const auto address = reinterpret_cast<std::uintptr_t>(allocation.pointer);
-      t.expect(address % (alignment == 0 ? largest_type(t) : alignment) == 0,
-               "the address is aligned", {{"alignment", Value::of(alignment)}});
+      t.expect(address % (alignment == 0 ? largest : alignment) == 0, "the address is aligned",
+               {{"alignment", Value::of(alignment)}});
       allocation.write(t.random().bytes(size));
     }
   }

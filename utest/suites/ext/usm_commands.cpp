@@ -138,7 +138,7 @@ void copies(Test& t, const Kind& kind) {
 
 void fills(Test& t, const Kind& kind) {
   Allocation store(t, kind, store_size);
-  for (std::size_t size = 1; size <= largest_type(t); size *= 2) {
+  for (std::size_t size = 1; size <= largest_type_size(t); size *= 2) {
     t.subcase("pattern", size, [&] {
       store.write(t.random().bytes(store_size));
       Bytes pattern = t.random().bytes(size);
@@ -178,8 +178,9 @@ struct Fill : Operation {
     std::fill_n(outcome.begin(), size, bytes[0]);
   }
   Answer enqueue(cl_event* event) override {
-    return {UTEST_EXTENSION(t, clEnqueueMemFillINTEL)(queue, target, pattern, pattern_size, size,
-                                                      wait_count, wait_list, event)};
+    const cl_int status = UTEST_EXTENSION(t, clEnqueueMemFillINTEL)(
+        queue, target, pattern, pattern_size, size, wait_count, wait_list, event);
+    return answer_of_command(status, event);
   }
 
   Bytes bytes = Bytes(store_size, 0x5A);
@@ -193,8 +194,9 @@ struct Copy : Operation {
     std::copy_n(&outcome[512], size, &outcome[256]);
   }
   Answer enqueue(cl_event* event) override {
-    return {UTEST_EXTENSION(t, clEnqueueMemcpyINTEL)(queue, CL_FALSE, target, source, size,
-                                                     wait_count, wait_list, event)};
+    const cl_int status = UTEST_EXTENSION(t, clEnqueueMemcpyINTEL)(
+        queue, CL_FALSE, target, source, size, wait_count, wait_list, event);
+    return answer_of_command(status, event);
   }
 
   const std::uint8_t* source = store.pointer + 512;
@@ -203,8 +205,9 @@ struct Copy : Operation {
 struct Migrate : Operation {
   explicit Migrate(Test& test) : Operation(test, shared, CL_COMMAND_MIGRATEMEM_INTEL) {}
   Answer enqueue(cl_event* event) override {
-    return {UTEST_EXTENSION(t, clEnqueueMigrateMemINTEL)(queue, target, size, flags, wait_count,
-                                                         wait_list, event)};
+    const cl_int status = UTEST_EXTENSION(t, clEnqueueMigrateMemINTEL)(
+        queue, target, size, flags, wait_count, wait_list, event);
+    return answer_of_command(status, event);
   }
 
   cl_mem_migration_flags flags = CL_MIGRATE_MEM_OBJECT_HOST;
@@ -217,8 +220,9 @@ struct Advise : Operation {
     t.queue().finish();
   }
   Answer enqueue(cl_event* event) override {
-    return {UTEST_EXTENSION(t, clEnqueueMemAdviseINTEL)(queue, target, size, 0, wait_count,
-                                                        wait_list, event)};
+    const cl_int status = UTEST_EXTENSION(t, clEnqueueMemAdviseINTEL)(queue, target, size, 0,
+                                                                      wait_count, wait_list, event);
+    return answer_of_command(status, event);
   }
 };
 
