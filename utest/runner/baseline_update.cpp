@@ -86,7 +86,7 @@ std::set<std::string> update_skips(const BaselineFile& file, const std::set<std:
   return added;
 }
 
-/// A file that does not is shared with other devices, so it is left alone.
+/// A file that names no device is shared with others, so an update leaves it alone.
 bool names_a_device(const BaselineFile& file) {
   return file.conditions.size() > file.conditions.count("level");
 }

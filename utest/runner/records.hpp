@@ -9,7 +9,7 @@ namespace utest {
 RunRecord record_of(const Options& options, const TestList& selected,
                     const std::vector<DeviceRecord>& devices);
 
-/// Those of the device's extensions that no test's requirements name.
+/// Those of the device's extensions that no test needs or covers.
 std::vector<std::string> untested_extensions(const DeviceRecord& device, const Catalog& catalog);
 
 /// Without a verdict and attachments.

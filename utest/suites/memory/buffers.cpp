@@ -1,7 +1,6 @@
 #include "utest/suites/memory/buffers.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "utest/features.hpp"
 #include "utest/mistakes.hpp"

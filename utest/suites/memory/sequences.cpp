@@ -1,6 +1,4 @@
 // Random sequences of commands, and migration, whose effect shows only in the commands around it.
-#include <algorithm>
-
 #include "utest/sub_devices.hpp"
 #include "utest/suites/memory/random_commands.hpp"
 

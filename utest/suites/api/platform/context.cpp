@@ -11,15 +11,9 @@ void CL_CALLBACK ignore_error(const char*, const void*, std::size_t, void*) {}
 int some_user_data = 0;
 
 /// The arguments that both creating calls take.
-struct ContextCall : Call {
-  using Call::Call;
+struct ContextCall : CreatingCall<cl::Context> {
+  using CreatingCall::CreatingCall;
 
-  virtual cl_context create(cl_int* status) = 0;
-  Answer make() final {
-    cl_int status = status_not_written;
-    cl_context context = create(&status);
-    return answer_of<cl::Context>(context, status);
-  }
   cl::Context context(const char* call) {
     cl_int status = status_not_written;
     cl_context context = create(&status);

@@ -10,22 +10,13 @@ namespace {
 constexpr cl_mem_flags default_flags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_uint capacity = 7;
 
-struct CreatePipe : Call {
-  explicit CreatePipe(Test& test) : Call(test) { need(t, features::pipes); }
+struct CreatePipe : CreatingCall<cl::Pipe> {
+  explicit CreatePipe(Test& test) : CreatingCall(test) { need(t, features::pipes); }
 
-  cl_mem create(cl_int* status) const {
+  cl_mem create(cl_int* status) override {
     return clCreatePipe(context, flags, packet_size, max_packets, properties, status);
   }
-  Answer make() override {
-    cl_int status = status_not_written;
-    cl_mem pipe = create(&status);
-    return answer_of<cl::Pipe>(pipe, status);
-  }
-  [[nodiscard]] cl::Pipe pipe() const {
-    cl_int status = status_not_written;
-    cl_mem pipe = create(&status);
-    return created<cl::Pipe>(pipe, status, "clCreatePipe");
-  }
+  cl::Pipe pipe() { return new_object("clCreatePipe"); }
 
   cl_context context = t.context()();
   cl_mem_flags flags = default_flags;

@@ -13,21 +13,11 @@ inline constexpr cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | ou
 inline constexpr cl_command_queue_properties device_default =
     on_device | CL_QUEUE_ON_DEVICE_DEFAULT;
 
-struct QueueCall : Call {
-  QueueCall(Test& test, const char* function) : Call(test), function(function) {}
+struct QueueCall : CreatingCall<cl::CommandQueue> {
+  QueueCall(Test& test, const char* function) : CreatingCall(test), function(function) {}
 
-  virtual cl_command_queue create(cl_int* status) = 0;
   virtual void set_bits(cl_command_queue_properties bits) = 0;
-  Answer make() final {
-    cl_int status = status_not_written;
-    cl_command_queue queue = create(&status);
-    return answer_of<cl::CommandQueue>(queue, status);
-  }
-  cl::CommandQueue queue() {
-    cl_int status = status_not_written;
-    cl_command_queue queue = create(&status);
-    return created<cl::CommandQueue>(queue, status, function);
-  }
+  cl::CommandQueue queue() { return new_object(function); }
 
   const char* function;
   std::vector<cl::Device> devices;  ///< Those that a test adds.

@@ -17,20 +17,10 @@ struct Modes {
   cl_filter_mode filter = CL_FILTER_NEAREST;
 };
 
-struct SamplerCall : Call {
-  SamplerCall(Test& test, const char* function) : Call(test), function(function) {}
+struct SamplerCall : CreatingCall<cl::Sampler> {
+  SamplerCall(Test& test, const char* function) : CreatingCall(test), function(function) {}
 
-  virtual cl_sampler create(cl_int* status) = 0;
-  Answer make() final {
-    cl_int status = status_not_written;
-    cl_sampler sampler = create(&status);
-    return answer_of<cl::Sampler>(sampler, status);
-  }
-  cl::Sampler sampler() {
-    cl_int status = status_not_written;
-    cl_sampler sampler = create(&status);
-    return created<cl::Sampler>(sampler, status, function);
-  }
+  cl::Sampler sampler() { return new_object(function); }
   /// Empty if the call passes none.
   [[nodiscard]] virtual SamplerProperties list() const { return {}; }
 

@@ -12,6 +12,25 @@
 
 namespace utest::platform {
 
+/// An entry point that returns a new object, and its status through a pointer.
+template <class Wrapper>
+struct CreatingCall : Call {
+  using Call::Call;
+
+  virtual typename Wrapper::cl_type create(cl_int* status) = 0;
+  Answer make() final {
+    cl_int status = status_not_written;
+    const auto handle = create(&status);
+    return answer_of<Wrapper>(handle, status);
+  }
+  /// Throws unless the call makes one.
+  Wrapper new_object(const char* function) {
+    cl_int status = status_not_written;
+    const auto handle = create(&status);
+    return created<Wrapper>(handle, status, function);
+  }
+};
+
 /// The name of a query. In a table's row it also names the test.
 struct Parameter {
   cl_uint code;
