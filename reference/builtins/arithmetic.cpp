@@ -73,13 +73,17 @@ bool is_ordinary(double x) {
   return (x != 0) & (std::abs(x) < infinity);
 }
 
+/// remquo gives seven bits of the quotient.
+constexpr int quotient_period = 128;
+
+/// Of |x| by |y|, with the quotient rounded down.
 struct Division {
   double rest;
-  std::uint64_t quotient;  ///< Only its low bits are right.
+  double quotient;  ///< Modulo `quotient_period`.
 };
 
-/// Of |x| by |y|, with the quotient rounded down. Long division, 64 bits at a time.
-Division divide_exactly(double x, double y) {
+/// Long division, 64 bits at a time.
+Division divide_doubles(double x, double y) {
   if (!std::isfinite(x) || std::isnan(y) || y == 0) return {not_a_number, 0};
   if (std::abs(x) < std::abs(y)) return {std::abs(x), 0};
   const Parts dividend(x);
@@ -93,15 +97,45 @@ Division divide_exactly(double x, double y) {
     rest = static_cast<std::uint64_t>(shifted) - digits * divisor.significand;
     quotient = (quotient << step) + digits;
   }
-  return {std::ldexp(static_cast<double>(rest), divisor.exponent), quotient};
+  return {std::ldexp(static_cast<double>(rest), divisor.exponent),
+          static_cast<double>(quotient % quotient_period)};
 }
 
-/// The same, with the quotient rounded to the nearest, and to even at a tie.
-Division divide_to_nearest(double x, double y) {
-  const Division down = divide_exactly(x, y);
+/// Without a branch, so that it vectorises. Each step takes 48 bits off the quotient, and is exact
+/// even if its digit is off by one, since a double has room for the rest.
+Division divide_floats(double x, double y) {
+  const double period = std::abs(y) * quotient_period;
+  const double inverse = 1 / period;
+  const auto step = [=](double rest, double place) {
+    return std::fma(-std::nearbyint(rest * (inverse * (1 / place))), period * place, rest);
+  };
+  double rest = step(step(step(std::abs(x), 0x1p240), 0x1p192), 0x1p144);
+  rest = step(step(step(rest, 0x1p96), 0x1p48), 1);
+  rest += rest < 0 ? period : 0;
+  const double quotient = std::floor(rest / std::abs(y));
+  const bool is_smaller = std::abs(x) < std::abs(y);
+  return {is_smaller ? std::abs(x) : std::fma(-quotient, std::abs(y), rest),
+          is_smaller | std::isnan(quotient) ? 0 : quotient};
+}
+
+/// With the quotient rounded to the nearest, and to even at a tie.
+Division to_nearest(Division down, double y) {
   const double above = std::abs(y) - down.rest;
-  const bool goes_up = above < down.rest || (above == down.rest && down.quotient % 2 != 0);
-  return goes_up ? Division{-above, down.quotient + 1} : down;
+  const bool goes_up = (above < down.rest) | ((above == down.rest) & is_odd(down.quotient));
+  const double next = down.quotient == quotient_period - 1 ? 0 : down.quotient + 1;
+  return {goes_up ? -above : down.rest, goes_up ? next : down.quotient};
+}
+
+/// `result` takes the operands and their `Division`.
+template <class Function>
+Estimate from_division(Function result) {
+  const Estimate of_doubles =
+      lanewise([=](const Numbers& x) { return result(x, divide_doubles(x.a, x.b)); }, 0);
+  const Estimate of_floats =
+      lanewise([=](const Numbers& x) { return result(x, divide_floats(x.a, x.b)); }, 0);
+  return {[=](const NumberBlock& x, Block& out) {
+    (x.type == f64 ? of_doubles : of_floats).compute(x, out);
+  }};
 }
 
 double below_one(Scalar type) {
@@ -122,11 +156,17 @@ double smaller_of(double x, double y) {
 }
 
 double next_after(const Numbers& x) {
-  if (std::isnan(x.a) || std::isnan(x.b)) return not_a_number;
-  if (x.a == x.b) return x.b;
-  if (x.a == 0) return std::copysign(x.type.min_subnormal(), x.b);
+  const double magnitude = std::abs(x.a);
   const bool moves_outward = (x.a < x.b) == (x.a > 0);
-  return to_double(x.type, from_double(x.type, x.a) + (moves_outward ? 1 : -1));
+  // The step down from a power of two is that of the binade below.
+  const Bits bits = std::bit_cast<Bits>(magnitude) - (moves_outward ? 0 : 1);
+  const double step = std::max(std::bit_cast<double>(bits & f64.infinity()), x.type.min_normal()) *
+                      x.type.epsilon();
+  const double outer = magnitude == x.type.largest() ? infinity : magnitude + step;
+  const double inner = magnitude == infinity ? x.type.largest() : magnitude - step;
+  const double next = x.a == 0 ? std::copysign(x.type.min_subnormal(), x.b)
+                               : std::copysign(moves_outward ? outer : inner, x.a);
+  return std::isunordered(x.a, x.b) ? not_a_number : x.a == x.b ? x.b : next;
 }
 
 /// The specification leaves a choice for ilogb of 0 and of NaN.
@@ -215,16 +255,14 @@ Reference fract() {
 }
 
 Reference fmod() {
-  return {
-      by_mpfr(mpfr_fmod),
-      lanewise([](const Numbers& x) { return std::copysign(divide_exactly(x.a, x.b).rest, x.a); },
-               0)};
+  return {by_mpfr(mpfr_fmod), from_division([](const Numbers& x, Division down) {
+            return std::copysign(down.rest, x.a);
+          })};
 }
 Reference remainder() {
-  const auto estimate = [](const Numbers& x) {
-    return divide_to_nearest(x.a, x.b).rest * std::copysign(1.0, x.a);
-  };
-  return {by_mpfr(mpfr_remainder), lanewise(estimate, 0)};
+  return {by_mpfr(mpfr_remainder), from_division([](const Numbers& x, Division down) {
+            return to_nearest(down, x.b).rest * std::copysign(1.0, x.a);
+          })};
 }
 Reference remquo_quotient() {
   const auto exact = [](const Numbers& x) {
@@ -232,17 +270,19 @@ Reference remquo_quotient() {
     const auto divide = [&](mpfr_ptr rest, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode) {
       return mpfr_remquo(rest, &quotient, a, b, mode);
     };
-    return Real(
-        Real::of(divide, Real(x.a), Real(x.b)).is_nan() ? 0 : static_cast<double>(quotient % 128));
+    return Real(Real::of(divide, Real(x.a), Real(x.b)).is_nan()
+                    ? 0
+                    : static_cast<double>(quotient % quotient_period));
   };
-  const auto estimate = [](const Numbers& x) {
-    const auto magnitude = static_cast<double>(divide_to_nearest(x.a, x.b).quotient % 128);
-    return std::signbit(x.a) == std::signbit(x.b) ? magnitude : -magnitude;
-  };
-  return {exact, lanewise(estimate, 0)};
+  return {exact, from_division([](const Numbers& x, Division down) {
+            // The sum turns -0 into the integer's only zero.
+            return to_nearest(down, x.b).quotient * std::copysign(1.0, x.a) *
+                       std::copysign(1.0, x.b) +
+                   0.0;
+          })};
 }
 double low_quotient_bits(double quotient) {
-  return static_cast<double>(static_cast<std::int64_t>(quotient) % 128);
+  return static_cast<double>(static_cast<std::int64_t>(quotient) % quotient_period);
 }
 
 Reference ceil() {
@@ -320,7 +360,7 @@ Reference other_ilogb() {
 }
 
 Reference nextafter() {
-  return exactly(next_after);
+  return exactly([](const Numbers& x) { return next_after(x); });
 }
 Reference nextafter_without_subnormals() {
   return exactly([](const Numbers& x) {

@@ -109,16 +109,10 @@ BitReference IntegerFunction::reference_for(const Operation& operation, Scalar t
   }};
 }
 
-void set_domain(Operation& operation, Scalar type, void (*into_domain)(Integers&)) {
-  operation.into_domain = [=, types = four_types(operation)](std::span<Bits> inputs) {
-    const auto value = [&](std::size_t i) {
-      return i < inputs.size() ? types[i].wrap(inputs[i]) : 0;
-    };
-    Integers x{value(0), value(1), value(2), value(3), type};
-    into_domain(x);
-    const std::array<Wide, 4> values{x.a, x.b, x.c, x.d};
-    for (std::size_t i = 0; i < inputs.size(); ++i)
-      inputs[i] = static_cast<Bits>(values[i]) & types[i].mask();
+CaseChange IntegerDomain::change_for(const Operation& operation, Scalar type) const {
+  if (!loop_) return {};
+  return [loop = loop_, type, types = four_types(operation)](const CaseTable& cases) {
+    loop(cases, type, types);
   };
 }
 

@@ -62,6 +62,36 @@ class IntegerFunction {
 };
 
 /// Makes `Operation::into_domain` of a function that changes `Integers`.
-void set_domain(Operation& operation, Scalar type, void (*into_domain)(Integers&));
+class IntegerDomain {
+ public:
+  IntegerDomain() = default;
+
+  template <class Function>
+  IntegerDomain(Function change)  // NOLINT: tables list plain lambdas.
+      : loop_([change](const CaseTable& table, Scalar type, const std::array<Scalar, 4>& types) {
+          const CaseTable cases = table;
+          const std::array<Scalar, 4> of = types;
+          for (std::size_t i = 0; i < cases.count; ++i) {
+            const auto get = [&](std::size_t input) {
+              return input < cases.inputs ? of[input].wrap(cases.at(i, input)) : 0;
+            };
+            const auto set = [&](std::size_t input, Wide value) {
+              if (input < cases.inputs)
+                cases.at(i, input) = static_cast<Bits>(value) & of[input].mask();
+            };
+            Integers x{get(0), get(1), get(2), get(3), type};
+            change(x);
+            set(0, x.a);
+            set(1, x.b);
+            set(2, x.c);
+            set(3, x.d);
+          }
+        }) {}
+
+  [[nodiscard]] CaseChange change_for(const Operation& operation, Scalar type) const;
+
+ private:
+  std::function<void(const CaseTable&, Scalar, const std::array<Scalar, 4>&)> loop_;
+};
 
 }  // namespace ref

@@ -26,12 +26,12 @@ std::vector<Operation> nan_is_quiet(Scalar type) {
 std::vector<Operation> ilogb_agrees_with_macros(Scalar type) {
   Operation of_zero = always_giving(0, "ilogb(a) ^ FP_ILOGB0", {Slot::intn}, type);
   of_zero.labels = "operand=zero";
-  of_zero.into_domain = [type](std::span<Bits> inputs) { inputs[0] &= type.sign_bit(); };
+  of_zero.into_domain =
+      case_by_case([type](std::span<Bits> inputs) { inputs[0] &= type.sign_bit(); });
   Operation of_nan = always_giving(0, "ilogb(a) ^ FP_ILOGBNAN", {Slot::intn}, type);
   of_nan.labels = "operand=nan";
-  of_nan.into_domain = [type](std::span<Bits> inputs) {
-    inputs[0] |= type.infinity() | type.quiet_bit();
-  };
+  of_nan.into_domain = case_by_case(
+      [type](std::span<Bits> inputs) { inputs[0] |= type.infinity() | type.quiet_bit(); });
   return {of_zero, of_nan};
 }
 

@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace ref {
+
+void CaseTable::replace(std::size_t input, const Lanes<Bits>& is_wanted,
+                        const Lanes<Bits>& values) const {
+  const CaseTable cases = *this;
+  for (std::size_t i = 0; i < cases.count; ++i)
+    cases.at(i, input) ^= (cases.at(i, input) ^ values[i]) & -is_wanted[i];
+}
 namespace {
 
 std::vector<Scalar> types_of(const std::vector<Operand>& operands) {

@@ -19,6 +19,47 @@ struct Operand {
   std::vector<Bits> special_values{};  ///< Beyond those of its type.
 };
 
+/// The inputs of up to `block_size` cases, wherever they lie.
+struct CaseTable {
+  Bits* data;
+  std::size_t count;
+  std::size_t inputs;
+  std::size_t case_stride = inputs;
+  std::size_t input_stride = 1;
+
+  [[nodiscard]] Bits& at(std::size_t index, std::size_t input) const {
+    return data[index * case_stride + input * input_stride];
+  }
+  [[nodiscard]] Column column(std::size_t input, Scalar type) const {
+    return {type, reinterpret_cast<std::uint8_t*>(&at(0, input)),
+            case_stride * sizeof(Bits) / type.size()};
+  }
+  /// Where `is_wanted` is 1.
+  void replace(std::size_t input, const Lanes<Bits>& is_wanted, const Lanes<Bits>& values) const;
+};
+
+using CaseChange = std::function<void(const CaseTable&)>;
+
+/// Of a function that changes the inputs of a single case.
+template <class Function>
+CaseChange case_by_case(Function change) {
+  return [change](const CaseTable& table) {
+    const auto loop = [&, cases = table](auto values) {
+      for (std::size_t index = 0; index < cases.count; ++index) {
+        for (std::size_t input = 0; input < values.size(); ++input)
+          values[input] = cases.at(index, input);
+        change(std::span<Bits>(values));
+        for (std::size_t input = 0; input < values.size(); ++input)
+          cases.at(index, input) = values[input];
+      }
+    };
+    // With the number of inputs known, the values stay in registers.
+    if (table.inputs == 1) return loop(std::array<Bits, 1>{});
+    if (table.inputs == 2) return loop(std::array<Bits, 2>{});
+    loop(std::vector<Bits>(table.inputs));
+  };
+}
+
 enum class Pointer { none, named_spaces, generic };
 
 /// Overloads that differ only in their width, and so share inputs and right answers.
@@ -35,9 +76,9 @@ struct Operation {
 
   std::function<std::unique_ptr<Oracle>(const Arithmetic&)> make_oracle{};
   /// Changes inputs on which the behaviour is undefined, and leaves all others alone.
-  std::function<void(std::span<Bits>)> into_domain{};
+  CaseChange into_domain{};
   /// Turns some random cases into hard ones that chance would not find.
-  std::function<void(std::span<Bits>)> sharpen{};
+  CaseChange sharpen{};
 
   [[nodiscard]] std::vector<Scalar> input_types() const;
   [[nodiscard]] std::vector<Scalar> output_types() const;

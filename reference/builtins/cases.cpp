@@ -39,7 +39,7 @@ class CaseMaker {
     }
     cases_.resize(std::min(cases_.size() / stride, limit / group) * stride);
     for (std::size_t first = 0; first < cases_.size(); first += stride) {
-      settle_run(operation_, is_uniform_, std::span(cases_).subspan(first, stride));
+      settle_run(operation_, is_uniform_, {&cases_[first], group, types_.size()});
     }
     return std::move(cases_);
   }
@@ -118,7 +118,7 @@ class CaseMaker {
         inputs[1] =
             inputs[0] ^ (next() & (first.sign_bit() | 3));  // Equal, opposite, or nearly so.
       } else if (operation_.sharpen) {
-        operation_.sharpen(inputs);
+        operation_.sharpen({inputs.data(), 1, inputs.size()});
       }
     }
   }
@@ -170,15 +170,15 @@ std::vector<bool> uniform_inputs(const Operation& operation) {
 }
 
 void settle_run(const Operation& operation, const std::vector<bool>& is_uniform,
-                std::span<Bits> run) {
+                const CaseTable& run) {
   if (!operation.into_domain) return;
-  const std::span<Bits> first = run.first(is_uniform.size());
-  for (std::size_t start = 0; start < run.size(); start += first.size()) {
-    const std::span<Bits> inputs = run.subspan(start, first.size());
-    operation.into_domain(inputs);
-    for (std::size_t input = 0; input < inputs.size(); ++input) {
-      if (is_uniform[input] && inputs[input] != first[input])
-        std::ranges::copy(first, inputs.begin());
+  operation.into_domain(run);
+  for (std::size_t uniform = 0; uniform < run.inputs; ++uniform) {
+    if (!is_uniform[uniform]) continue;
+    for (std::size_t index = 1; index < run.count; ++index) {
+      if (run.at(index, uniform) == run.at(0, uniform)) continue;
+      for (std::size_t input = 0; input < run.inputs; ++input)
+        run.at(index, input) = run.at(0, input);
     }
   }
 }

@@ -55,6 +55,6 @@ std::vector<bool> uniform_inputs(const Operation& operation);
 /// Brings a run's cases into the domain. One whose uniform inputs then differ from the first
 /// case's becomes a copy of that.
 void settle_run(const Operation& operation, const std::vector<bool>& is_uniform,
-                std::span<Bits> run);
+                const CaseTable& run);
 
 }  // namespace ref

@@ -35,6 +35,16 @@ bool have_same_bytes(const ResultRow& one, const ResultRow& other, std::size_t s
   return true;
 }
 
+/// A block is worked on for long enough to hide the wait for the next one's memory.
+void prefetch(std::span<const Column> columns, std::size_t start) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t index = 0; index < columns.size(); index += columns[index].stride) {
+    const std::uint8_t* end = columns[index].from(start + block_size).data;
+    for (const std::uint8_t* line = columns[index].from(start).data; line < end; line += cache_line)
+      __builtin_prefetch(line);
+  }
+}
+
 bool is_worse(const Judgement& judgement, const std::optional<Example>& so_far) {
   const std::optional<Error>& error = judgement.error;
   return error && std::isfinite(error->size) &&
@@ -76,6 +86,10 @@ void Checker::check(std::span<const Column> inputs, std::size_t count,
   inputs_ = inputs;
   case_count_ = count;
   for (std::size_t start = 0; start < count; start += block_size) {
+    if (start + 2 * block_size <= count) {
+      prefetch(inputs, start + block_size);
+      prefetch(rows.front().outputs, start + block_size);
+    }
     check_block(start, std::min(block_size, count - start), rows, max_wrong);
   }
 }

@@ -44,56 +44,63 @@ Reference smoothstep() {
 }
 
 void make_finite(double& value, Scalar type) {
-  if (!std::isfinite(value)) value = std::copysign(type.largest(), value);
+  value = std::abs(value) < INFINITY ? value : std::copysign(type.largest(), value);
 }
 
-void finite_operands(Numbers& x) {
+void put_in_order(double& low, double& high) {
+  const double lower = low > high ? high : low;
+  high = low > high ? low : high;
+  low = lower;
+}
+
+constexpr NumberChange finite_operands = lanewise_change([](Numbers& x) {
   make_finite(x.a, x.type);
   make_finite(x.b, x.type);
-}
+});
 
-void ordered_bounds(Numbers& x) {
-  if (x.b > x.c) std::swap(x.b, x.c);
-}
+constexpr NumberChange ordered_bounds = lanewise_change([](Numbers& x) { put_in_order(x.b, x.c); });
 
 /// Keeps the significand of a value that is too large.
 void shrink_below(double& value, double bound, Scalar type) {
   make_finite(value, type);
-  int exponent = 0;
-  if (std::abs(value) > bound) value = std::frexp(value, &exponent) * bound;
+  const auto fraction = std::bit_cast<double>((std::bit_cast<Bits>(value) & ~f64.infinity()) |
+                                              std::bit_cast<Bits>(0.5));
+  value = std::abs(value) > bound ? fraction * bound : value;
 }
 
 /// The blend is in [0, 1]. An absolute limit of 1e-3 can only be meant for values whose ULP is
 /// less.
-void blendable(Numbers& x) {
+constexpr NumberChange blendable = lanewise_change([](Numbers& x) {
   shrink_below(x.a, 512, x.type);
   shrink_below(x.b, 512, x.type);
   shrink_below(x.c, 1, x.type);
-  if (x.c < 0) x.c = -x.c;
-}
+  x.c = x.c < 0 ? -x.c : x.c;
+});
 
 /// edge0 < edge1, and the formula's differences neither overflow nor become subnormal.
-void smoothable(Numbers& x) {
-  for (double* value : {&x.a, &x.b, &x.c})
-    shrink_below(*value, Scalar::power_of_two(x.type.max_exponent() - 3), x.type);
-  if (x.a > x.b) std::swap(x.a, x.b);
-  if (x.b - x.a >= x.type.min_normal() / x.type.epsilon()) return;
-  x.a = -1;
-  x.b = 2;
-}
+constexpr NumberChange smoothable = lanewise_change([](Numbers& x) {
+  const double bound = Scalar::power_of_two(x.type.max_exponent() - 3);
+  shrink_below(x.a, bound, x.type);
+  shrink_below(x.b, bound, x.type);
+  shrink_below(x.c, bound, x.type);
+  put_in_order(x.a, x.b);
+  const bool are_apart = x.b - x.a >= x.type.min_normal() / x.type.epsilon();
+  x.a = are_apart ? x.a : -1;
+  x.b = are_apart ? x.b : 2;
+});
 
 /// Even without a limit, it is 0 and 1 outside the edges, but for the rounding of its formula.
-Limit flat_outside_edges(const Numbers& x, Limit usual) {
-  const bool is_outside = x.c <= x.a || x.c >= x.b;
-  return is_outside && usual.kind == Limit::Kind::unlimited ? absolute(8 * x.type.epsilon())
-                                                            : usual;
-}
+constexpr LimitRule flat_outside_edges = lanewise_limit([](const Numbers& x, Limit usual) {
+  const bool is_outside = (x.c <= x.a) | (x.c >= x.b);
+  return either(is_outside & (usual.kind == Limit::Kind::unlimited), absolute(8 * x.type.epsilon()),
+                usual);
+});
 
 /// Chance seldom puts x between two edges.
-void between_edges(Numbers& x) {
+constexpr NumberChange between_edges = lanewise_change([](Numbers& x) {
   const Bits choice = from_double(x.type, x.c) % 1024;
   if (choice % 2 == 0) x.c = x.a + (x.b - x.a) * static_cast<double>(choice) / 1024;
-}
+});
 
 constexpr Accuracy two_ulps{.f16 = ulps(2), .f32 = ulps(2)};
 

@@ -140,8 +140,9 @@ Operation operation_of(const Conversion& conversion, std::string expression) {
   Operation operation{.expression = std::move(expression),
                       .arguments = {{.type = from, .special_values = hard_values(from, to)}},
                       .results = {{to}}};
-  if (from.is_float() && to.is_float()) {
-    set_oracle(operation, from, [=](Arithmetic& arithmetic) {
+  // A double holds every value of the other types, and rounds many at a time.
+  if (to.is_float() && (from.is_float() || from.bits < 64)) {
+    set_oracle(operation, from.is_float() ? from : to, [=](Arithmetic& arithmetic) {
       if (conversion.is_storage)
         arithmetic.to_change(f16) = {.flushes = arithmetic.embedded,
                                      .rounding = arithmetic.of(f32).rounding};

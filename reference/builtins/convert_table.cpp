@@ -21,11 +21,12 @@ Operation scalar_conversion(Scalar from, Scalar to, std::string expression) {
   Operation operation = operation_of({from, to}, std::move(expression));
   operation.widths = {1};
   if (!from.is_float() || to.is_float()) return operation;
-  operation.into_domain = [=, least = static_cast<double>(to.least()),
-                           most = static_cast<double>(to.most())](std::span<Bits> inputs) {
-    const double value = to_double(from, inputs[0]);
-    if (!(value >= least && value <= most && value < most + 1)) inputs[0] = 0;
-  };
+  operation.into_domain =
+      case_by_case([=, least = static_cast<double>(to.least()),
+                    most = static_cast<double>(to.most())](std::span<Bits> inputs) {
+        const double value = to_double(from, inputs[0]);
+        if (!(value >= least && value <= most && value < most + 1)) inputs[0] = 0;
+      });
   return operation;
 }
 

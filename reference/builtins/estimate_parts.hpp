@@ -22,13 +22,19 @@ inline std::function<Real(const Numbers&)> by_mpfr(BinaryMpfr function) {
 }
 
 inline Estimate by_sleef(Block (*function)(const Block&, std::size_t), double error = 1) {
-  return {[=](const NumberBlock& x, Block& out) { out = function(x.inputs[0], x.count); }, error};
+  const auto compute = [=](const NumberBlock& x, Block& out) {
+    const QuickUnderflow underflow(x.type != f64);
+    out = function(x.inputs[0], x.count);
+  };
+  return {compute, error};
 }
 inline Estimate by_sleef(Block (*function)(const Block&, const Block&, std::size_t),
                          double error = 1) {
-  return {
-      [=](const NumberBlock& x, Block& out) { out = function(x.inputs[0], x.inputs[1], x.count); },
-      error};
+  const auto compute = [=](const NumberBlock& x, Block& out) {
+    const QuickUnderflow underflow(x.type != f64);
+    out = function(x.inputs[0], x.inputs[1], x.count);
+  };
+  return {compute, error};
 }
 
 /// The block of `function(values...)`, lane by lane.

@@ -47,6 +47,7 @@ Block power_of_floats(const NumberBlock& x, const Block& base, const Block& expo
                                                                                 : not_a_number;
     return (std::bit_cast<std::int64_t>(value) < 0) ? negative : magnitude;
   };
+  const QuickUnderflow underflow(true);
   const Block logarithm = sleef::rough::log(magnitudes_of(x), x.count);
   return each(x.count, with_sign,
               sleef::rough::exp2(each(x.count, binades, logarithm, exponent), x.count), base,

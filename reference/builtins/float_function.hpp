@@ -1,31 +1,10 @@
 // How the right result of a floating-point function is described.
 #pragma once
 
-#include "reference/builtins/builtin.hpp"
+#include "reference/builtins/limit.hpp"
 #include "reference/builtins/real.hpp"
-#include "reference/builtins/vectorised.hpp"
 
 namespace ref {
-
-/// The inputs of one case, which doubles hold exactly.
-struct Numbers {
-  double a;
-  double b;
-  double c;
-  Scalar type;                    ///< The generic type.
-  std::span<const double> all{};  ///< For functions of more than three.
-};
-
-inline Numbers numbers_of(std::span<const double> inputs, Scalar type) {
-  return {inputs[0], inputs.size() > 1 ? inputs[1] : 0, inputs.size() > 2 ? inputs[2] : 0, type,
-          inputs};
-}
-
-struct NumberBlock {
-  std::span<const Lanes<double>> inputs;  ///< At least three, of which some may be unused.
-  std::size_t count;
-  Scalar type;
-};
 
 /// An estimate's answer for inputs outside the range in which it can be trusted.
 inline constexpr Bits unknown_bits = 0x7FFC'A5E5'0DD5'0001;
@@ -37,6 +16,7 @@ struct Estimate {
   double error = 0;  ///< At most, in ULP of a double. 0.5 promises correct rounding.
 
   /// For a narrower type, an estimate that is inexact anyway may trade accuracy for speed.
+  /// Far below that type's range, it then has only the right sign.
   [[nodiscard]] double error_for(Scalar type) const {
     return error > 0.5 && type != f64 ? 0x1p12 : error;
   }
@@ -64,28 +44,6 @@ Reference exactly(Function function) {
   return {[function](const Numbers& x) { return Real(function(x)); }, lanewise(function, 0)};
 }
 
-struct Limit {
-  enum class Kind {
-    rounded,    ///< Correctly, ties too. It is also what "0 ulp" means.
-    bounded,    ///< By the larger of `ulps` and `absolute`.
-    unlimited,  ///< Only the edge cases are prescribed. The error is reported.
-    undefined,  ///< Nothing is asserted.
-  };
-  Kind kind = Kind::rounded;
-  double ulps = 0;
-  double absolute = 0;
-};
-
-inline constexpr Limit correctly_rounded{};
-inline constexpr Limit unlimited{Limit::Kind::unlimited};
-inline constexpr Limit undefined{Limit::Kind::undefined};
-constexpr Limit ulps(double count) {
-  return {Limit::Kind::bounded, count};
-}
-constexpr Limit absolute(double error, double or_ulps = 0) {
-  return {Limit::Kind::bounded, or_ulps, error};
-}
-
 /// Which results must be exact, whatever the limit.
 enum class Edges {
   none,
@@ -100,7 +58,7 @@ struct FloatOutput {
   Reference reference{};
   Limit limit = correctly_rounded;
   /// If the limit depends on the inputs. It gets the usual one.
-  std::function<Limit(const Numbers&, Limit)> limit_at{};
+  std::function<void(const NumberBlock&, Limit, LimitBlock&)> limit_at{};
   Edges edges = Edges::annex_f;
   bool either_zero = false;
   bool passes_operand = false;            ///< Its result may be one of its operands, untouched.
@@ -128,8 +86,5 @@ void set_oracle(Operation& operation, Scalar type,
 /// The exact verdict, by the chapter "OpenCL Numerical Compliance".
 Judgement judge(const FloatFunction& function, std::span<const Bits> inputs,
                 std::span<const Bits> outputs);
-
-/// Makes `Operation::into_domain` or `sharpen` of a function that changes up to three numbers.
-std::function<void(std::span<Bits>)> on_numbers(Scalar type, void (*change)(Numbers&));
 
 }  // namespace ref

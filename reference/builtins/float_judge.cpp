@@ -99,10 +99,20 @@ class Comparison {
   Judgement judgement_;
 };
 
+Limit limit_for(const FloatOutput& output, const Numbers& x) {
+  if (!output.limit_at) return output.limit;
+  std::vector<Lanes<double>> inputs(std::max<std::size_t>(x.all.size(), 3));
+  for (std::size_t input = 0; input < x.all.size(); ++input)
+    inputs[input][0] = x.all[input];
+  LimitBlock limits;
+  output.limit_at({inputs, 1, x.type}, output.limit, limits);
+  return limits.at(0);
+}
+
 Judgement judge_output(const FloatFunction& function, std::size_t index, const Numbers& x,
                        Bits result) {
   const FloatOutput& output = function.outputs[index];
-  const Limit limit = output.limit_at ? output.limit_at(x, output.limit) : output.limit;
+  const Limit limit = limit_for(output, x);
   if (limit.kind == Limit::Kind::undefined) return {.output = index, .expected = result};
 
   const auto against = [&](const Reference& reference) {
@@ -194,21 +204,6 @@ Judgement judge(const FloatFunction& function, std::span<const Bits> inputs,
     }
   }
   return classified(plain, function, inputs, outputs);
-}
-
-std::function<void(std::span<Bits>)> on_numbers(Scalar type, void (*change)(Numbers&)) {
-  return [=](std::span<Bits> inputs) {
-    std::array<double, 3> before{};
-    for (std::size_t i = 0; i < inputs.size(); ++i)
-      before.at(i) = to_double(type, inputs[i]);
-    Numbers x{before[0], before[1], before[2], type};
-    change(x);
-    const std::array after{x.a, x.b, x.c};
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (std::bit_cast<Bits>(after[i]) != std::bit_cast<Bits>(before[i]))
-        inputs[i] = from_double(type, after[i]);
-    }
-  };
 }
 
 }  // namespace ref

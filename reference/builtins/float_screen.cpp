@@ -42,11 +42,12 @@ void round_lanes(const Lanes<double>& values, std::size_t count, Scalar type, Ro
   const auto round_with = [&, high = stops_at(Rounding::upward),
                            low = -stops_at(Rounding::downward)](auto to_whole) {
     fill_lanes(out.data(), count,
-               [=, &values, largest = type.largest(), epsilon = type.epsilon()](std::size_t i) {
+               [=, &values, largest = type.largest(), epsilon = type.epsilon(),
+                per_epsilon = 1 / type.epsilon()](std::size_t i) {
                  const double scale = inverse_binade(values[i], type);
                  const double unscale = std::bit_cast<double>(bits_of(0x1p1023) - bits_of(scale));
                  const double result =
-                     to_whole(values[i] * (scale / epsilon)) * (unscale * epsilon);
+                     to_whole(values[i] * (scale * per_epsilon)) * (unscale * epsilon);
                  const double bounded = result > largest ? high : result < -largest ? low : result;
                  return std::abs(values[i]) < infinity ? bounded : values[i];
                });
@@ -75,8 +76,10 @@ class Expectation {
     const bool rounds_rightly =
         estimate_.error == 0 || (estimate_.error == 0.5 && rounding_ == Rounding::nearest_even);
     is_usable_ = output_.limit.kind != Limit::Kind::rounded || rounds_rightly;
+    LimitBlock limits;
     for (std::size_t i = 0; i < block_size; ++i)
-      set_limit(i, output_.limit);
+      limits.set(i, output_.limit);
+    set_limits(limits, block_size);
   }
 
   void compute(const NumberBlock& block) {
@@ -90,7 +93,11 @@ class Expectation {
         return inverse_binade(value_[i] * just_under_one, type);
       });
     }
-    if (output_.limit_at) find_limits(block);
+    if (output_.limit_at) {
+      LimitBlock limits;
+      output_.limit_at(block, output_.limit, limits);
+      set_limits(limits, count_);
+    }
     if (has_tolerance()) find_slack(block);
   }
 
@@ -134,29 +141,20 @@ class Expectation {
     });
   }
 
-  void set_limit(std::size_t i, Limit limit) {
-    is_undefined_[i] = flag(limit.kind == Limit::Kind::undefined);
-    if (limit.kind != Limit::Kind::bounded) {
-      limit_[i] = limit.kind == Limit::Kind::unlimited ? infinity : -1;
-      weight_[i] = 1;
-      return;
-    }
-    // Where a sum cancels, an estimate's error is a tiny part of the absolute limit, and not of its
-    // ULP.
-    const double usable = limit.absolute * (1 - 0x1p-16);
-    const double from_absolute = usable * scale_[i] * per_ulp_;
-    // Infinity would accept a NaN too, and stands for no limit at all.
-    limit_[i] = std::min(std::max(limit.ulps, from_absolute), f64.largest());
-    weight_[i] = 1 / limit_[i];
-  }
-
-  void find_limits(const NumberBlock& block) {
-    std::vector<double> inputs(function_.input_types.size());
-    for (std::size_t i = 0; i < count_; ++i) {
-      for (std::size_t input = 0; input < inputs.size(); ++input)
-        inputs[input] = block.inputs[input][i];
-      set_limit(i, output_.limit_at(numbers_of(inputs, block.type), output_.limit));
-    }
+  void set_limits(const LimitBlock& limits, std::size_t count) {
+    for_lanes(count, [this, &limits, per_ulp = per_ulp_](std::size_t i) {
+      const Limit limit = limits.at(i);
+      // Where a sum cancels, an estimate's error is a tiny part of the absolute limit, and not of
+      // its ULP.
+      const double from_absolute = limit.absolute * (1 - 0x1p-16) * scale_[i] * per_ulp;
+      // Infinity would accept a NaN too, and stands for no limit at all.
+      const double bound = std::min(std::max(limit.ulps, from_absolute), f64.largest());
+      const double if_unbounded = limit.kind == Limit::Kind::unlimited ? infinity : -1;
+      const bool is_bounded = limit.kind == Limit::Kind::bounded;
+      limit_[i] = is_bounded ? bound : if_unbounded;
+      weight_[i] = 1 / (is_bounded ? bound : 1);
+      is_undefined_[i] = flag(limit.kind == Limit::Kind::undefined);
+    });
   }
 
   /// No tolerance applies where the result might be prescribed.
@@ -232,7 +230,7 @@ class FloatOracle final : public Oracle {
       Lanes<Bits> share{};
       accept(reading, is_right, share);
       if (&reading == readings_.data()) note_worst(share, screening);
-      if (all_set(is_right, count_)) break;
+      if (&reading != &readings_.back() && all_set(is_right, count_)) break;
     }
     list_doubtful(is_right, count_, screening);
   }
@@ -281,11 +279,9 @@ class FloatOracle final : public Oracle {
     for (std::size_t index = 0; index < reading.outputs.size(); ++index) {
       Lanes<Bits> one_right{};
       reading.outputs[index].accept(actual_[index], one_right, share);
-      for (std::size_t i = 0; i < block_size; ++i)
-        all_right[i] &= one_right[i];
+      for_lanes(block_size, [&](std::size_t i) { all_right[i] &= one_right[i]; });
     }
-    for (std::size_t i = 0; i < block_size; ++i)
-      is_right[i] |= all_right[i];
+    for_lanes(block_size, [&](std::size_t i) { is_right[i] |= all_right[i]; });
   }
 
   void note_worst(const Lanes<Bits>& share, Screening& screening) const {
@@ -319,7 +315,7 @@ void set_oracle(Operation& operation, Scalar type,
     // The screen finds an absolute limit's size in ULP case by case.
     for (FloatOutput& output : described) {
       if (output.limit.absolute != 0 && !output.limit_at)
-        output.limit_at = [](const Numbers&, Limit usual) { return usual; };
+        output.limit_at = lanewise_limit([](const Numbers&, Limit usual) { return usual; });
     }
     return std::make_unique<FloatOracle>(
         FloatFunction{type, inputs, outputs, arithmetic, std::move(described)});

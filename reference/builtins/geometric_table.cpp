@@ -2,6 +2,7 @@
 #include "reference/builtins/geometric_table.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "reference/builtins/float_function.hpp"
 
@@ -9,6 +10,8 @@ namespace ref {
 namespace {
 
 using Inputs = std::span<const double>;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 double root_of(double value) {
   return std::sqrt(value);
@@ -86,26 +89,29 @@ struct Normalize {
   template <class Number>
   static Number of(Inputs x, std::size_t lane) {
     const double largest = largest_of(x);
-    if (std::ranges::any_of(x, [](double input) { return std::isnan(input); })) return NAN;
-    if (largest == 0) return x[lane];
-    const double scale = scale_for(largest);
-    const auto element = [&](std::size_t i) -> Number {
-      if (!std::isinf(largest)) return Number(x[i]) * scale;
-      return std::copysign(std::isinf(x[i]) ? 1.0 : 0.0, x[i]);
+    const double scale = largest == infinity ? 1 : scale_for(largest);
+    const auto element = [&](double input) -> Number {
+      const double direction = std::copysign(std::abs(input) == infinity ? 1.0 : 0.0, input);
+      return Number((largest == infinity) & !std::isnan(input) ? direction : input) * scale;
     };
-    return element(lane) / norm<Number>(x.size(), element);
+    const auto length = norm<Number>(x.size(), [&](std::size_t i) { return element(x[i]); });
+    double own = 0;
+    for (std::size_t i = 0; i < x.size(); ++i)
+      own = i == lane ? x[i] : own;
+    // A vector of zeros stays as it is.
+    return element(own) / (length + (largest == 0 ? 1 : 0));
   }
 };
 
-/// With the number of inputs known, the formula's loops unroll.
+/// With the number of inputs known, the formula's loops unroll, and the one around them vectorises.
 template <class Formula, std::size_t inputs>
-[[gnu::flatten]] void estimate_cases(const NumberBlock& block, std::size_t lane, Block& out) {
-  for (std::size_t i = 0; i < block.count; ++i) {
+void estimate_cases(const NumberBlock& block, std::size_t lane, Block& out) {
+  fill_lanes(out.data(), block.count, [in = block.inputs.data(), lane](std::size_t i) {
     std::array<double, inputs> x;
     for (std::size_t input = 0; input < inputs; ++input)
-      x[input] = block.inputs[input][i];
-    out[i] = Formula::template of<double>(x, lane);
-  }
+      x[input] = in[input][i];
+    return Formula::template of<double>(x, lane);
+  });
 }
 
 template <class Formula, std::size_t arguments>
@@ -119,31 +125,69 @@ Reference reference_of(std::size_t width, std::size_t lane) {
   return {[=](const Numbers& x) { return Formula::template of<Real>(x.all, lane); }, {estimate, 4}};
 }
 
-bool all_finite(Inputs x) {
-  return std::ranges::all_of(x, [](double input) { return std::isfinite(input); });
+/// What the limits depend on.
+struct Extent {
+  double largest;  ///< Magnitude of an input. NaN if any is.
+  double squares;  ///< The sum, for the vector or for the difference of the two.
+  double inputs;
+  Scalar type;
+
+  [[nodiscard]] bool is_finite() const { return largest < infinity; }
+};
+
+template <Limit (*rule)(const Extent&, Limit usual)>
+void by_extent(const NumberBlock& block, int arguments, int n, Limit usual, LimitBlock& limits) {
+  // The bits of magnitudes are in their order, with NaN above infinity.
+  Lanes<std::int64_t> largest{};
+  Lanes<double> squares{};
+  const double second_weight = arguments - 1;
+  for (int element = 0; element < n; ++element) {
+    const double* first = block.inputs[element].data();
+    const double* second = block.inputs[(arguments - 1) * n + element].data();
+    for_lanes(block.count, [&, first, second, second_weight](std::size_t i) {
+      const auto one = std::bit_cast<std::int64_t>(std::abs(first[i]));
+      const auto other = std::bit_cast<std::int64_t>(std::abs(second[i]));
+      largest[i] = std::max(std::int64_t{largest[i]}, std::max(one, other));
+      const double difference = first[i] - second_weight * second[i];
+      squares[i] += difference * difference;
+    });
+  }
+  for_lanes(
+      block.count, [&, usual, inputs = 1.0 * arguments * n, type = block.type](std::size_t i) {
+        limits.set(i, rule({std::bit_cast<double>(largest[i]), squares[i], inputs, type}, usual));
+      });
 }
 
-Limit if_finite(const Numbers& x, Limit usual) {
-  return all_finite(x.all) ? usual : undefined;
+Limit if_finite(const Extent& x, Limit usual) {
+  return only_if(x.is_finite(), usual);
 }
 
 /// "max * max * (operations * epsilon)". The tables give FLT_EPSILON for double too. No device can
 /// meet it where the products overflow or underflow; `usual` is the most that one underflow may
 /// lose.
-Limit product_limit(const Numbers& x, int operations, Limit usual) {
-  const double square = largest_of(x.all) * largest_of(x.all);
+Limit product_limit(const Extent& x, double operations, Limit usual) {
+  const double square = x.largest * x.largest;
   const double epsilon = std::max(x.type.epsilon(), f32.epsilon());
-  const double tolerance = square * operations * epsilon;
-  if (!all_finite(x.all) || square > x.type.largest() / 4) return undefined;
-  if (usual.kind == Limit::Kind::unlimited) return usual;
-  return absolute(std::max(tolerance, operations * usual.absolute));
+  const double tolerance = std::max(square * operations * epsilon, operations * usual.absolute);
+  return only_if(square <= x.type.largest() / 4,
+                 {usual.kind, 0, usual.absolute == 0 ? 0 : tolerance});
+}
+Limit dot_limit(const Extent& x, Limit usual) {
+  return product_limit(x, x.inputs - 1, usual);
+}
+Limit cross_limit(const Extent& x, Limit usual) {
+  return product_limit(x, 3, usual);
 }
 
 /// The fast_ functions are defined by a plain sum of squares, which must be a normal float. Small
 /// elements may be flushed on the way, so the sum must be large enough to outweigh them.
-Limit if_sum_is_normal(double length, const Numbers& x, Limit usual) {
-  return all_finite(x.all) && (length == 0 || (length >= 0x1p-50 && length < 0x1p63)) ? usual
-                                                                                      : undefined;
+Limit if_sum_is_normal(const Extent& x, Limit usual) {
+  return only_if((x.squares == 0) | ((x.squares >= 0x1p-100) & (x.squares < 0x1p126)), usual);
+}
+
+/// A vector of zeros is returned as it is, and one with a NaN as NaNs.
+Limit normalize_limit(const Extent& x, Limit usual) {
+  return either(x.largest > 0, usual, correctly_rounded);
 }
 
 struct Row {
@@ -152,7 +196,7 @@ struct Row {
   bool has_vector_result;
   Reference (*reference)(std::size_t width, std::size_t lane);
   Limit (*limit)(Scalar type, int n);
-  Limit (*limit_at)(const Numbers&, Limit usual);
+  void (*limit_at)(const NumberBlock&, int arguments, int n, Limit usual, LimitBlock&);
   std::vector<int> widths{1, 2, 3, 4};
   std::vector<Scalar> types{f16, f32, f64};
 };
@@ -165,12 +209,6 @@ Limit loss_by_underflow(Scalar type, int /*n*/) {
   return absolute(type.min_subnormal());
 }
 
-/// A vector of zeros is returned as it is, and one with a NaN as NaNs.
-Limit normalize_limit(const Numbers& x, Limit usual) {
-  const bool has_nan = std::ranges::any_of(x.all, [](double input) { return std::isnan(input); });
-  return has_nan || largest_of(x.all) == 0 ? correctly_rounded : usual;
-}
-
 const std::vector<Row>& rows() {
   static const std::vector<Row> table = {
       {.name = "dot",
@@ -178,16 +216,13 @@ const std::vector<Row>& rows() {
        .has_vector_result = false,
        .reference = reference_of<Dot, 2>,
        .limit = loss_by_underflow,
-       .limit_at =
-           [](const Numbers& x, Limit usual) {
-             return product_limit(x, static_cast<int>(x.all.size()) - 1, usual);
-           }},
+       .limit_at = by_extent<dot_limit>},
       {.name = "cross",
        .arguments = 2,
        .has_vector_result = true,
        .reference = reference_of<Cross, 2>,
        .limit = loss_by_underflow,
-       .limit_at = [](const Numbers& x, Limit usual) { return product_limit(x, 3, usual); },
+       .limit_at = by_extent<cross_limit>,
        .widths = {3, 4}},
       {.name = "length",
        .arguments = 1,
@@ -195,48 +230,39 @@ const std::vector<Row>& rows() {
        .reference = reference_of<Length, 1>,
        .limit = [](Scalar type,
                    int n) { return by_type(type, 0.25 + 0.5 * n, 2.75 + 0.5 * n, 5.5 + n); },
-       .limit_at = if_finite},
+       .limit_at = by_extent<if_finite>},
       {.name = "distance",
        .arguments = 2,
        .has_vector_result = false,
        .reference = reference_of<Distance, 2>,
        .limit = [](Scalar type, int n) { return by_type(type, 2 * n, 2.5 + 2 * n, 5.5 + 2 * n); },
-       .limit_at = if_finite},
+       .limit_at = by_extent<if_finite>},
       {.name = "normalize",
        .arguments = 1,
        .has_vector_result = true,
        .reference = reference_of<Normalize, 1>,
        .limit = [](Scalar type, int n) { return by_type(type, 1 + n, 2 + n, 4.5 + n); },
-       .limit_at = normalize_limit},
+       .limit_at = by_extent<normalize_limit>},
       {.name = "fast_length",
        .arguments = 1,
        .has_vector_result = false,
        .reference = reference_of<Length, 1>,
        .limit = [](Scalar, int n) { return ulps(8191.5 + n); },
-       .limit_at =
-           [](const Numbers& x, Limit usual) {
-             return if_sum_is_normal(Length::of<double>(x.all, 0), x, usual);
-           },
+       .limit_at = by_extent<if_sum_is_normal>,
        .types = {f32}},
       {.name = "fast_distance",
        .arguments = 2,
        .has_vector_result = false,
        .reference = reference_of<Distance, 2>,
        .limit = [](Scalar, int n) { return ulps(8191.5 + 2 * n); },
-       .limit_at =
-           [](const Numbers& x, Limit usual) {
-             return if_sum_is_normal(Distance::of<double>(x.all, 0), x, usual);
-           },
+       .limit_at = by_extent<if_sum_is_normal>,
        .types = {f32}},
       {.name = "fast_normalize",
        .arguments = 1,
        .has_vector_result = true,
        .reference = reference_of<Normalize, 1>,
        .limit = [](Scalar, int n) { return ulps(8192 + n); },
-       .limit_at =
-           [](const Numbers& x, Limit usual) {
-             return if_sum_is_normal(Length::of<double>(x.all, 0), x, usual);
-           },
+       .limit_at = by_extent<if_sum_is_normal>,
        .types = {f32}},
   };
   return table;
@@ -244,9 +270,12 @@ const std::vector<Row>& rows() {
 
 FloatOutput output_of(const Row& row, Scalar type, int n, std::size_t lane,
                       const Arithmetic& arithmetic) {
+  const auto limit_at = [&row, n](const NumberBlock& x, Limit usual, LimitBlock& limits) {
+    row.limit_at(x, row.arguments, n, usual, limits);
+  };
   FloatOutput output{.reference = row.reference(n, lane),
                      .limit = arithmetic.embedded && type != f64 ? unlimited : row.limit(type, n),
-                     .limit_at = row.limit_at,
+                     .limit_at = limit_at,
                      .edges = Edges::none};
   if (output.limit.absolute != 0 && arithmetic.of(type).flushes)
     output.limit = absolute(type.min_normal());
@@ -256,8 +285,10 @@ FloatOutput output_of(const Row& row, Scalar type, int n, std::size_t lane,
   }
   // A device that flushes may also flush the elements whose squares are subnormal.
   if (row.name == "fast_normalize" && arithmetic.of(type).flushes) {
-    output.limit_at = [=, &row](const Numbers& x, Limit usual) {
-      return std::abs(x.all[lane]) < 0x1p-63 ? undefined : row.limit_at(x, usual);
+    output.limit_at = [=](const NumberBlock& x, Limit usual, LimitBlock& limits) {
+      limit_at(x, usual, limits);
+      for (std::size_t i = 0; i < x.count; ++i)
+        limits.set(i, only_if(std::abs(x.inputs[lane][i]) >= 0x1p-63, limits.at(i)));
     };
   }
   return output;

@@ -27,7 +27,7 @@ std::vector<Operation> operations_of(const IntegerRow& row, Scalar type) {
   for (Operation& operation : operations) {
     const Scalar working_type = is_promoted && is_scalar_only(operation) ? i32 : type;
     if (working_type != type) operation.results = {{working_type}};
-    if (row.into_domain != nullptr) set_domain(operation, working_type, row.into_domain);
+    operation.into_domain = row.into_domain.change_for(operation, working_type);
     const BitReference reference = row.function.reference_for(operation, working_type);
     const bool is_vector_truth = row.signature.result == Slot::truth && !is_scalar_only(operation);
     set_oracle(operation, is_vector_truth ? with_true_as_minus_one(reference) : reference);

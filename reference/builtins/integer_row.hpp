@@ -12,7 +12,7 @@ struct IntegerRow {
   Signature signature{};
   std::string_view expression{};  ///< If it is no call of `name`.
   std::string_view assignment{};  ///< The same operator as a compound assignment.
-  void (*into_domain)(Integers&) = nullptr;
+  IntegerDomain into_domain{};
   /// An operator on scalars narrower than int works on ints, and gives one.
   bool promotes = false;
   std::vector<Scalar> types{integer_types.begin(), integer_types.end()};

@@ -12,7 +12,8 @@ using X = const Integers&;
 __extension__ using UnsignedWide = unsigned __int128;
 
 Wide magnitude(Wide value) {
-  return value < 0 ? -value : value;
+  const Wide sign = value >> 127;
+  return (value ^ sign) - sign;
 }
 Bits pattern(X x) {
   return static_cast<Bits>(x.a) & x.type.mask();
@@ -66,15 +67,15 @@ Wide inserted_field(X x) {
 /// As in C99, signed overflow is undefined. The operands lose as many bits as the result has too
 /// many, so that it stays near the limit.
 template <Wide (*result)(X)>
-void without_overflow(Integers& x) {
-  while (x.type.is_signed && x.type.saturate(result(x)) != result(x)) {
+constexpr auto without_overflow = [](Integers& x) {
+  while (x.type.is_signed && x.type.wrap(result(x)) != result(x)) {
     const auto overflow = static_cast<Bits>(magnitude(result(x)) >> (x.type.bits - 1));
     const auto excess = static_cast<int>(std::bit_width(overflow));
-    const bool first_is_larger = magnitude(x.a) >= magnitude(x.b);
-    (first_is_larger ? x.a : x.b) >>= (excess + 1) / 2;
-    (first_is_larger ? x.b : x.a) >>= excess / 2;
+    const int from_first = (excess + (magnitude(x.a) >= magnitude(x.b) ? 1 : 0)) / 2;
+    x.a = static_cast<std::int64_t>(x.a) >> from_first;
+    x.b = static_cast<std::int64_t>(x.b) >> (excess - from_first);
   }
-}
+};
 
 Wide sum(X x) {
   return x.a + x.b;
@@ -96,30 +97,28 @@ Wide predecessor(X x) {
 }
 
 /// The result of dividing by zero, or of a quotient that overflows, is unspecified.
-void divisible(Integers& x) {
+constexpr auto divisible = [](Integers& x) {
   if (x.b == 0 || (x.b == -1 && x.a == x.type.least())) x.b = 1;
-}
+};
 
-void ordered_bounds(Integers& x) {
-  if (x.b > x.c) std::swap(x.b, x.c);
-}
+constexpr auto ordered_bounds = [](Integers& x) {
+  const Wide lower = std::min(x.b, x.c);
+  x.c = std::max(x.b, x.c);
+  x.b = lower;
+};
 
-void factors_of_24_bits(Integers& x) {
+constexpr auto factors_of_24_bits = [](Integers& x) {
   const Scalar narrow{"", 24, x.type.is_signed};
   x.a = narrow.wrap(x.a);
   x.b = narrow.wrap(x.b);
-}
+};
 
 void fit_field(Wide& offset, Wide& count, Scalar type) {
   offset = static_cast<unsigned>(offset) % (type.bits + 1);
   count = static_cast<unsigned>(count) % (type.bits + 1 - static_cast<unsigned>(offset));
 }
-void field_to_extract(Integers& x) {
-  fit_field(x.b, x.c, x.type);
-}
-void field_to_insert(Integers& x) {
-  fit_field(x.c, x.d, x.type);
-}
+constexpr auto field_to_extract = [](Integers& x) { fit_field(x.b, x.c, x.type); };
+constexpr auto field_to_insert = [](Integers& x) { fit_field(x.c, x.d, x.type); };
 
 // The tables
 

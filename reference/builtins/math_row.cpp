@@ -19,16 +19,17 @@ std::vector<Bits> values_near(const std::vector<double>& thresholds, Scalar type
   return values;
 }
 
-bool all_finite(const Numbers& x) {
-  return std::ranges::all_of(x.all, [](double input) { return std::isfinite(input); });
-}
-
 /// For arithmetic that promises nothing once an operand or the result is not finite.
-void assert_only_finite(FloatOutput& output, Scalar type) {
-  output.limit_at = [=, before = output.limit_at, exact = output.reference.exact](const Numbers& x,
-                                                                                  Limit usual) {
-    const bool is_finite = all_finite(x) && exact(x).abs() <= type.largest();
-    return !is_finite ? undefined : before ? before(x, usual) : usual;
+void assert_only_finite(FloatOutput& output) {
+  output.limit_at = [before = output.limit_at, exact = output.reference.exact](
+                        const NumberBlock& block, Limit usual, LimitBlock& limits) {
+    if (before) before(block, usual, limits);
+    for (std::size_t i = 0; i < block.count; ++i) {
+      const Numbers x{block.inputs[0][i], block.inputs[1][i], block.inputs[2][i], block.type};
+      const bool is_finite = std::isfinite(x.a) && std::isfinite(x.b) && std::isfinite(x.c) &&
+                             exact(x).abs() <= x.type.largest();
+      limits.set(i, only_if(is_finite, before ? limits.at(i) : usual));
+    }
   };
 }
 
@@ -49,7 +50,7 @@ std::vector<FloatOutput> outputs_of(const MathRow& row, Scalar type, bool relaxe
   if (row.alternative_if_flushing != nullptr && behaviour.flushes) {
     first.alternatives.push_back(row.alternative_if_flushing());
   }
-  if (row.is_operator && !behaviour.has_inf_nan) assert_only_finite(first, type);
+  if (row.is_operator && !behaviour.has_inf_nan) assert_only_finite(first);
   if (row.second.reference == nullptr) return {first};
 
   FloatOutput second =
@@ -62,25 +63,38 @@ std::vector<FloatOutput> outputs_of(const MathRow& row, Scalar type, bool relaxe
 /// -cl-fast-relaxed-math lets the compiler assume that no operand or result is infinite or NaN, in
 /// any lane. So a case for which nothing is promised becomes a harmless one.
 void into_relaxed_domain(const MathRow& row, const std::vector<Scalar>& types,
-                         std::span<Bits> inputs) {
-  std::array<double, 3> values{};
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (types[i].is_float() && (inputs[i] & f32.infinity()) == f32.infinity())
-      inputs[i] ^= f32.sign_bit() >> 1;
-    values.at(i) = to_double(types[i], inputs[i]);
+                         const CaseTable& cases) {
+  for (std::size_t input = 0; input < cases.inputs; ++input) {
+    for (std::size_t i = 0; types[input].is_float() && i < cases.count; ++i) {
+      if ((cases.at(i, input) & f32.infinity()) == f32.infinity())
+        cases.at(i, input) ^= f32.sign_bit() >> 1;
+    }
   }
-  const Numbers numbers = numbers_of(std::span(values).first(inputs.size()), f32);
   // These stay finite, and their huge angles are the neighbours that vector code gets wrong.
-  const bool is_sine = row.relaxed == relaxed::sin_or_cos || row.relaxed == relaxed::sinpi_or_cospi;
-  if (is_sine || row.relaxed(numbers, ulps(1)).kind != Limit::Kind::undefined) return;
-  for (std::size_t i = 0; i < inputs.size(); ++i)
-    inputs[i] = from_double(types[i], i != 0 ? 2 : row.name == "acosh" ? 1.5 : 0.75);
+  if (row.relaxed == relaxed::sin_or_cos || row.relaxed == relaxed::sinpi_or_cospi) return;
+
+  std::array<Lanes<double>, 3> values{};
+  for (std::size_t input = 0; input < cases.inputs; ++input)
+    decode(cases.column(input, types[input]), cases.count, values.at(input));
+  LimitBlock limits;
+  row.relaxed({values, cases.count, f32}, ulps(1), limits);
+  Lanes<Bits> is_undefined;
+  fill_lanes(is_undefined.data(), cases.count,
+             [&](std::size_t i) -> Bits { return limits.kind[i] == Limit::Kind::undefined; });
+  for (std::size_t input = 0; input < cases.inputs; ++input) {
+    Lanes<Bits> harmless;
+    harmless.fill(from_double(types[input], input != 0 ? 2 : row.name == "acosh" ? 1.5 : 0.75));
+    cases.replace(input, is_undefined, harmless);
+  }
 }
 
 /// A formula of several steps may turn a signalling NaN into any of its operands.
-void quieten(std::span<Bits> inputs, Scalar type) {
-  for (Bits& input : inputs)
-    input |= type.is_nan(input) ? type.quiet_bit() : 0;
+void quieten(const CaseTable& cases, Scalar type) {
+  for (std::size_t input = 0; input < cases.inputs; ++input) {
+    for (std::size_t i = 0; i < cases.count; ++i) {
+      if (type.is_nan(cases.at(i, input))) cases.at(i, input) |= type.quiet_bit();
+    }
+  }
 }
 
 std::vector<Operation> operations_of(const MathRow& row, Scalar type, std::string_view variant) {
@@ -98,15 +112,15 @@ std::vector<Operation> operations_of(const MathRow& row, Scalar type, std::strin
       operation.arguments[0].special_values = values_near(row.thresholds(type), type);
     if (row.into_domain != nullptr) {
       operation.into_domain = [type,
-                               change = on_numbers(type, row.into_domain)](std::span<Bits> inputs) {
-        quieten(inputs, type);
-        change(inputs);
+                               change = on_numbers(type, row.into_domain)](const CaseTable& cases) {
+        quieten(cases, type);
+        change(cases);
       };
     }
     if (row.sharpen != nullptr) operation.sharpen = on_numbers(type, row.sharpen);
     if (relaxed) {
-      operation.into_domain = [&row, types = operation.input_types()](std::span<Bits> inputs) {
-        into_relaxed_domain(row, types, inputs);
+      operation.into_domain = [&row, types = operation.input_types()](const CaseTable& cases) {
+        into_relaxed_domain(row, types, cases);
       };
     }
     set_oracle(operation, type, [=, &row](Arithmetic& arithmetic) {

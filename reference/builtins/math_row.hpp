@@ -18,14 +18,13 @@ struct Accuracy {
   [[nodiscard]] Limit of(Scalar type, bool embedded) const;
 };
 
-using LimitAt = Limit (*)(const Numbers&, Limit usual);
 using MakeReference = Reference (*)();
 
 /// A result that goes through a pointer.
 struct SecondResult {
   MakeReference reference = nullptr;
   bool shares_limit = false;  ///< Otherwise it is exact.
-  LimitAt limit_at = nullptr;
+  LimitRule limit_at = nullptr;
   double (*canonical)(double) = nullptr;
 };
 
@@ -39,10 +38,11 @@ struct MathRow {
 
   /// Positive inputs near which the function, or a usual implementation of it, changes its ways.
   std::vector<double> (*thresholds)(Scalar) = nullptr;
-  LimitAt limit_at = nullptr;
-  LimitAt relaxed = nullptr;  ///< The limit under -cl-unsafe-math-optimizations, if it has its own.
-  void (*into_domain)(Numbers&) = nullptr;
-  void (*sharpen)(Numbers&) = nullptr;
+  LimitRule limit_at = nullptr;
+  LimitRule relaxed =
+      nullptr;  ///< The limit under -cl-unsafe-math-optimizations, if it has its own.
+  NumberChange into_domain = nullptr;
+  NumberChange sharpen = nullptr;
 
   Edges edges = Edges::annex_f;
   bool either_zero = false;

@@ -84,29 +84,32 @@ std::vector<double> for_roots(Scalar type) {
 
 // Domains
 
-Limit up_to_65536(const Numbers& x, Limit usual) {
-  return std::abs(x.a) <= 0x1p16 ? usual : undefined;
+constexpr LimitRule up_to_65536 = lanewise_limit(
+    [](const Numbers& x, Limit usual) { return only_if(std::abs(x.a) <= 0x1p16, usual); });
+constexpr LimitRule unless_gamma_is_nan =
+    lanewise_limit([](const Numbers& x, Limit usual) { return only_if(x.a > -INFINITY, usual); });
+
+/// The range of a native_ function is implementation-defined, so its error is reported for these.
+bool is_everyday(double input) {
+  return (input >= 0x1p-6) & (input <= 3);
 }
-/// Their range is implementation-defined, so the error is reported for everyday inputs.
-Limit everyday(const Numbers& x, Limit usual) {
-  const auto is_everyday = [](double input) { return input >= 0x1p-6 && input <= 3; };
-  return std::ranges::all_of(x.all, is_everyday) ? usual : undefined;
-}
-Limit unless_gamma_is_nan(const Numbers& x, Limit usual) {
-  return x.a > -INFINITY ? usual : undefined;
-}
+constexpr LimitRule one_everyday_input =
+    lanewise_limit([](const Numbers& x, Limit usual) { return only_if(is_everyday(x.a), usual); });
+constexpr LimitRule two_everyday_inputs = lanewise_limit([](const Numbers& x, Limit usual) {
+  return only_if(is_everyday(x.a) & is_everyday(x.b), usual);
+});
 
 /// Makes an eighth of the sums cancel, which lays bare the rounding of the product.
-void cancel_product(Numbers& x) {
+constexpr NumberChange cancel_product = lanewise_change([](Numbers& x) {
   const Bits choice = from_double(x.type, x.c);
   if (choice % 8 == 0)
     x.c = -x.a * x.b * (1 + static_cast<double>(choice / 8 % 3) * x.type.epsilon());
-}
+});
 
 /// Moves an eighth of the bases next to 1, where a large exponent magnifies every error.
-void base_near_one(Numbers& x) {
+constexpr NumberChange base_near_one = lanewise_change([](Numbers& x) {
   if (from_double(x.type, x.a) % 8 == 0 && std::abs(x.b) > 1) x.a = 1 + std::fmod(x.a, 16) / x.b;
-}
+});
 
 // The tables
 
@@ -480,7 +483,7 @@ struct ReducedFunction {
   std::string_view full_name;
   std::string_view half_name;
   std::string_view native_name;
-  LimitAt domain = nullptr;
+  LimitRule domain = nullptr;
 };
 
 constexpr std::array<ReducedFunction, 14> reduced_functions{{
@@ -518,7 +521,8 @@ std::vector<MathRow> reduced_rows(const std::vector<MathRow>& full_rows) {
     MathRow native = half;
     native.name = function.native_name;
     native.accuracy = no_limit;
-    native.limit_at = everyday;
+    native.limit_at =
+        full.signature.arguments.size() == 1 ? one_everyday_input : two_everyday_inputs;
     native.edges = Edges::none;
     rows.insert(rows.end(), {half, native});
   }

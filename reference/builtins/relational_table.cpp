@@ -87,9 +87,8 @@ Tables make_tables() {
   return tables;
 }
 
-Limit unless_nan(const Numbers& x, Limit usual) {
-  return std::isnan(x.a) || std::isnan(x.b) ? undefined : usual;
-}
+constexpr LimitRule unless_nan = lanewise_limit(
+    [](const Numbers& x, Limit usual) { return only_if(!std::isunordered(x.a, x.b), usual); });
 
 std::vector<Operation> operations_of(const FloatRow& row, Scalar type) {
   const bool is_operator = !row.expression.empty();

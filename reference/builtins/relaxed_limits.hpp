@@ -3,17 +3,15 @@
 // formula's error and the 8192 ULP of any other; where the formula breaks down, none is asserted.
 #pragma once
 
-#include "reference/builtins/float_function.hpp"
+#include "reference/builtins/limit.hpp"
 
 namespace ref::relaxed {
 
-using Rule = Limit(const Numbers&, Limit usual);
-
-Rule reciprocal, divide, multiply_add;
-Rule sin_or_cos, sinpi_or_cospi, tan, tanpi;
-Rule asin_or_acos, asinpi_or_acospi, atan, atanpi, atan2, atan2pi;
-Rule sinh_or_tanh, cosh, asinh, acosh, atanh;
-Rule exp, exp2, exp10, expm1, log, log1p;
-Rule pow, powr, rootn, cbrt;
+extern const LimitRule reciprocal, divide, multiply_add;
+extern const LimitRule sin_or_cos, sinpi_or_cospi, tan, tanpi;
+extern const LimitRule asin_or_acos, asinpi_or_acospi, atan, atanpi, atan2, atan2pi;
+extern const LimitRule sinh_or_tanh, cosh, asinh, acosh, atanh;
+extern const LimitRule exp, exp2, exp10, expm1, log, log1p;
+extern const LimitRule pow, powr, rootn, cbrt;
 
 }  // namespace ref::relaxed

@@ -4,13 +4,6 @@
 
 namespace ref {
 
-double to_double(Scalar type, Bits value) {
-  if (type == f64) return std::bit_cast<double>(value);
-  if (type == f32) return std::bit_cast<float>(static_cast<std::uint32_t>(value));
-  if (type == f16) return half_to_double(static_cast<std::uint16_t>(value));
-  return static_cast<double>(type.wrap(value));
-}
-
 Bits round_to(Scalar type, bool negative, std::uint64_t significand, int exponent,
               Rounding rounding) {
   const Bits sign = negative ? type.sign_bit() : 0;

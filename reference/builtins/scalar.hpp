@@ -1,6 +1,7 @@
 // OpenCL C's scalar types as run-time values, and exact conversions of their bits.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -98,8 +99,24 @@ inline double half_to_double(std::uint16_t half) {
   return std::bit_cast<double>(bits | Bits{half} >> 15 << 63);
 }
 
+/// `from_double(f16, value)` in a form that vectorises.
+inline Bits nearest_half(double value) {
+  const double magnitude = std::min(0x1p16, std::abs(value));
+  const Bits field = std::bit_cast<Bits>(std::max(magnitude, f16.min_normal())) >> 52;
+  const auto per_last_place = std::bit_cast<double>((2 * 1023 + 10 - field) << 52);
+  // The leading bit adds one to the exponent's field, and so does a carry.
+  const Bits bits =
+      ((field - (1023 - 14)) << 10) + static_cast<int>(std::nearbyint(magnitude * per_last_place));
+  return bits | (std::isnan(value) ? f16.quiet_bit() : 0) | std::bit_cast<Bits>(value) >> 63 << 15;
+}
+
 /// Exact, except for 64-bit integers. A NaN keeps its sign.
-double to_double(Scalar type, Bits value);
+inline double to_double(Scalar type, Bits value) {
+  if (type == f64) return std::bit_cast<double>(value);
+  if (type == f32) return std::bit_cast<float>(static_cast<std::uint32_t>(value));
+  if (type == f16) return half_to_double(static_cast<std::uint16_t>(value));
+  return static_cast<double>(type.wrap(value));
+}
 
 /// The value of a floating-point type that ±significand * 2^exponent rounds to.
 Bits round_to(Scalar type, bool negative, std::uint64_t significand, int exponent,

@@ -60,7 +60,7 @@ std::vector<Operation> top_bits(Scalar type, bool needs_all) {
                                           .results = {{i32}},
                                           .widths = {1},
                                           .labels = "width=" + std::to_string(n),
-                                          .sharpen = sharpen});
+                                          .sharpen = case_by_case(sharpen)});
     set_oracle(operation, {compute});
   }
   return operations;

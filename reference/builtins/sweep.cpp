@@ -100,25 +100,13 @@ void Sweep::draw(std::uint64_t first, std::size_t count, std::vector<Lanes<Bits>
 void Sweep::adjust(std::size_t count, bool may_sharpen, std::vector<Lanes<Bits>>& inputs) const {
   const bool sharpens =
       may_sharpen && operation_.sharpen && !is_exhaustive_ && !operation_.has_uniform_argument();
-  if (!sharpens && !operation_.into_domain) return;
-  // Without a domain to keep to, only the run that is sharpened needs the slow way.
-  const std::size_t adjusted = operation_.into_domain ? count : cases_per_run;
-  const std::size_t width = types_.size();
-  std::vector<Bits> run(cases_per_run * width);
-  for (std::size_t start = 0; start < adjusted; start += cases_per_run) {
-    for (std::size_t input = 0; input < width; ++input) {
-      for (std::size_t i = 0; i < cases_per_run; ++i)
-        run[i * width + input] = inputs[input][start + i];
-    }
-    for (std::size_t i = 0; sharpens && start == 0 && i < cases_per_run; ++i) {
-      operation_.sharpen(std::span(run).subspan(i * width, width));
-    }
-    settle_run(operation_, is_uniform_, run);
-    for (std::size_t input = 0; input < width; ++input) {
-      for (std::size_t i = 0; i < cases_per_run; ++i)
-        inputs[input][start + i] = run[i * width + input];
-    }
-  }
+  const auto cases = [&](std::size_t start, std::size_t length) {
+    return CaseTable{&inputs[0][start], length, inputs.size(), 1, block_size};
+  };
+  if (sharpens) operation_.sharpen(cases(0, cases_per_run));
+  const std::size_t length = operation_.has_uniform_argument() ? cases_per_run : count;
+  for (std::size_t start = 0; start < count; start += length)
+    settle_run(operation_, is_uniform_, cases(start, length));
 }
 
 }  // namespace ref

@@ -57,6 +57,7 @@ void estimate_sinpi(const NumberBlock& x, Block& out) {
     const double value = std::abs(input) < 0x1p-900 ? input * M_PI : sine * turn_of(input);
     return rest_of(input) == 0 ? std::copysign(0.0, input) : value;
   };
+  const QuickUnderflow underflow(x.type != f64);
   out = each(x.count, finish, sleef::sinpi(rests_of(x), x.count), x.inputs[0]);
 }
 
@@ -64,6 +65,7 @@ void estimate_cospi(const NumberBlock& x, Block& out) {
   const auto finish = [](double cosine, double input) {
     return std::abs(rest_of(input)) == 0.5 ? 0 : cosine * turn_of(input);
   };
+  const QuickUnderflow underflow(x.type != f64);
   out = each(x.count, finish, sleef::cospi(rests_of(x), x.count), x.inputs[0]);
 }
 
@@ -107,7 +109,9 @@ Block sine_of_floats(const NumberBlock& x, int quarter_turns) {
     return (is_sine ? angle * std::copysign(1.0, input) : angle) *
            (std::abs(input) < infinity ? 1 : not_a_number);
   };
-  return sleef::rough::sin(each(x.count, reduce, x.inputs[0]), x.count);
+  const Block angles = each(x.count, reduce, x.inputs[0]);
+  const QuickUnderflow underflow(true);
+  return sleef::rough::sin(angles, x.count);
 }
 
 /// `for_floats` serves halves too.
@@ -181,6 +185,7 @@ Reference atan2() {
       const double ratio = y / x;
       return (x > 0) & (std::abs(ratio) < 0x1p-40) ? ratio : angle;
     };
+    const QuickUnderflow underflow(x.type != f64);
     const Block factor = each(x.count, factor_for, x.inputs[0], x.inputs[1]);
     const Block angle =
         sleef::atan2(each(x.count, std::multiplies(), x.inputs[0], factor),

@@ -1,5 +1,9 @@
 #include "reference/builtins/vectorised.hpp"
 
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
 namespace ref {
 
 InstructionSet best_instruction_set() {
@@ -18,5 +22,17 @@ InstructionSet best_instruction_set() {
 }
 
 InstructionSet instruction_set = best_instruction_set();
+
+QuickUnderflow::QuickUnderflow(bool is_wanted) : is_wanted_(is_wanted) {
+#if defined(__x86_64__)
+  if (is_wanted_) _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+#endif
+}
+
+QuickUnderflow::~QuickUnderflow() {
+#if defined(__x86_64__)
+  if (is_wanted_) _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+#endif
+}
 
 }  // namespace ref

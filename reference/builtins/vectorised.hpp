@@ -11,6 +11,19 @@ InstructionSet best_instruction_set();
 /// Starts as the best. Only self-tests lower it.
 extern InstructionSet instruction_set;
 
+/// While it lives, results below the normal doubles may become zero. Intel's processors take some
+/// 150 cycles for each vector that underflows, as the powers in a polynomial often do.
+class QuickUnderflow {
+ public:
+  explicit QuickUnderflow(bool is_wanted);
+  QuickUnderflow(const QuickUnderflow&) = delete;
+  QuickUnderflow& operator=(const QuickUnderflow&) = delete;
+  ~QuickUnderflow();
+
+ private:
+  [[maybe_unused]] bool is_wanted_;
+};
+
 #if defined(__x86_64__)
 template <class Work>
 [[gnu::target("avx2,fma,bmi2"), gnu::flatten]] void with_avx2(const Work& work) {
@@ -34,20 +47,24 @@ void vectorised(const Work& work) {
   work();
 }
 
-/// `out[i] = value_at(i)`, which may read no other lane of `out`. The function is copied, so that
+/// Calls `work` for each lane, on which no other lane may depend. The function is copied, so that
 /// the compiler knows what it captured by value to be constant.
-template <class T, class Function>
-void fill_lanes(T* out, std::size_t count, const Function& value_at) {
+template <class Function>
+void for_lanes(std::size_t count, const Function& work) {
   vectorised([&] {
-    const Function own_copy = value_at;
-    T* const target = out;
+    const Function own_copy = work;
     const std::size_t end = count;
 #if !defined(__clang__)
 #pragma GCC ivdep
 #endif
     for (std::size_t i = 0; i < end; ++i)
-      target[i] = own_copy(i);
+      own_copy(i);
   });
+}
+
+template <class T, class Function>
+void fill_lanes(T* out, std::size_t count, const Function& value_at) {
+  for_lanes(count, [out, value_at](std::size_t i) { out[i] = value_at(i); });
 }
 
 }  // namespace ref

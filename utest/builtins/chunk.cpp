@@ -67,9 +67,11 @@ Chunk::~Chunk() {
   clFinish(queue_());
 }
 
-void Chunk::start(std::uint64_t first, std::mutex& kernel_mutex) {
+void Chunk::start(std::uint64_t first, std::mutex& enqueue_mutex) {
   count_ = std::min<std::uint64_t>(layout_.cases, job_.sweep.size() - first);
   job_.sweep.write(first, count_, inputs_);
+  // One thread at a time, since taking turns within the driver costs more than the calls do.
+  const std::scoped_lock lock(enqueue_mutex);
   LaunchMemory memory{.arguments = {}, .results = {results_()}, .scratch = scratch_()};
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     queue_.enqueueWriteBuffer(arguments_[index], CL_FALSE, 0,
@@ -84,7 +86,6 @@ void Chunk::start(std::uint64_t first, std::mutex& kernel_mutex) {
       memory.result_offsets.at(result) =
           static_cast<cl_uint>(index * layout_.block_size + layout_.result_offsets.at(result));
     }
-    const std::scoped_lock lock(kernel_mutex);
     const Range range = job_.kernel.prepare(overload, count_ / overload.width, memory);
     queue_.enqueueNDRangeKernel(job_.kernel.handle(overload), cl::NullRange, range.global,
                                 range.local);

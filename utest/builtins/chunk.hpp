@@ -32,8 +32,8 @@ class Chunk {
 
   [[nodiscard]] bool is_in_flight() const { return !events_.empty(); }
 
-  /// `kernel_mutex` guards the arguments of the job's kernel, which all threads share.
-  void start(std::uint64_t first, std::mutex& kernel_mutex);
+  /// `enqueue_mutex` also guards the arguments of the job's kernel, which all threads share.
+  void start(std::uint64_t first, std::mutex& enqueue_mutex);
   /// Returns how many cases it checked.
   std::size_t finish(ref::Checker& checker);
 

@@ -62,7 +62,7 @@ std::vector<ref::Bits> parse_case(const ref::Operation& operation, const std::st
     inputs.push_back(*bits);
   }
   std::vector<ref::Bits> in_domain = inputs;
-  if (operation.into_domain) operation.into_domain(in_domain);
+  if (operation.into_domain) operation.into_domain({in_domain.data(), 1, in_domain.size()});
   if (in_domain != inputs) throw Misfit(fmt::format("has no specified result for {}", given));
   return inputs;
 }

@@ -40,14 +40,18 @@ CaseList inputs_for(const Function& function, Scalar type) {
   return cases;
 }
 
-testing::AssertionResult is_trustworthy(double estimate, const Real& exact, double allowed_error) {
+testing::AssertionResult is_trustworthy(double estimate, const Real& exact, double allowed_error,
+                                        Scalar type) {
   if (std::bit_cast<Bits>(estimate) == unknown_bits) return testing::AssertionSuccess();
   const double nearest = to_double(f64, exact.rounded_to(f64));
   bool holds = std::bit_cast<Bits>(estimate) == std::bit_cast<Bits>(nearest) ||
                (std::isnan(estimate) && exact.is_nan());
   const bool is_edge = exact.is_nan() || exact.is_infinite() || exact.is_zero();
-  if (!holds && !is_edge && allowed_error > 0.5)
-    holds = (exact - estimate).abs() <= exact.ulp_in(f64) * allowed_error;
+  if (!holds && !is_edge && allowed_error > 0.5) {
+    const bool are_negligible = type != f64 && std::signbit(estimate) == std::signbit(nearest) &&
+                                std::abs(estimate) < 0x1p-900 && std::abs(nearest) < 0x1p-900;
+    holds = are_negligible || (exact - estimate).abs() <= exact.ulp_in(f64) * allowed_error;
+  }
   if (holds) return testing::AssertionSuccess();
   return testing::AssertionFailure()
          << std::hexfloat << "the estimate is " << estimate << " and not " << nearest;
@@ -75,7 +79,7 @@ class Estimates : public testing::TestWithParam<Function> {
       const Real exact = reference_.exact({inputs[0][i], inputs[1][i], inputs[2][i], type});
       for (const Lanes<double>& estimate : estimates) {
         const testing::AssertionResult result =
-            is_trustworthy(estimate[i], exact, reference_.estimate.error_for(type));
+            is_trustworthy(estimate[i], exact, reference_.estimate.error_for(type), type);
         if (result) continue;
         ADD_FAILURE() << type.name << std::hexfloat << " " << inputs[0][i] << ", " << inputs[1][i]
                       << ": " << result.message();
@@ -90,7 +94,7 @@ class Estimates : public testing::TestWithParam<Function> {
 };
 
 TEST_P(Estimates, AreWithinTheirStatedError) {
-  for (const Scalar type : {f32, f64}) {
+  for (const Scalar type : {f16, f32, f64}) {
     const CaseList cases = inputs_for(GetParam(), type);
     const std::size_t step = block_size * GetParam().arguments;
     for (std::size_t first = 0; first < cases.size(); first += step) {
@@ -114,7 +118,7 @@ INSTANTIATE_TEST_SUITE_P(
                     FUNCTION(divide, 2), FUNCTION(reciprocal), FUNCTION(fma, 3),
                     FUNCTION(multiply_then_add, 3), FUNCTION(sqrt), FUNCTION(rsqrt),
                     FUNCTION(fdim, 2), FUNCTION(ldexp, 2, true), FUNCTION(fract), FUNCTION(fmod, 2),
-                    FUNCTION(remainder, 2)));
+                    FUNCTION(remainder, 2), FUNCTION(remquo_quotient, 2)));
 
 }  // namespace
 }  // namespace ref

@@ -8,6 +8,7 @@
 
 #include "reference/builtins/cases.hpp"
 #include "reference/builtins/checker.hpp"
+#include "reference/builtins/math_references.hpp"
 #include "reference/builtins/real.hpp"
 #include "reference/builtins/samples.hpp"
 
@@ -287,6 +288,29 @@ TEST(Rounding, AgreesWithMpfrInEveryMode) {
     ASSERT_EQ(from_double(f16, to_double(f16, half)), half);
   EXPECT_EQ(to_double(f16, 0x7BFF), 65504);
   EXPECT_EQ(from_double(f16, 65520), f16.infinity());
+}
+
+TEST(Rounding, TheQuickWayToAHalfIsTheExactOne) {
+  for (Bits half = 0; half < 0xFFFF; ++half) {
+    const double value = to_double(f16, half);
+    const double tie = (value + to_double(f16, half + 1)) / 2;
+    for (const double near : {value, tie, std::nextafter(tie, 0), tie * (1 + 0x1p-52), value * 3.1})
+      ASSERT_EQ(nearest_half(near), from_double(f16, near)) << std::hexfloat << near;
+  }
+}
+
+TEST(References, NextAfterMovesByOneInTheBits) {
+  const Reference next_after = math::nextafter();
+  for (const Scalar type : float_types) {
+    for (const Bits bits : binade_edges(type)) {
+      const double value = to_double(type, bits);
+      if (value == 0 || !std::isfinite(value)) continue;
+      const double outward = std::copysign(INFINITY, value);
+      ASSERT_EQ(next_after.exact({value, outward, 0, type}).rounded_to(type), bits + 1) << value;
+      ASSERT_EQ(next_after.exact({value, -outward, 0, type}).rounded_to(type), bits - 1) << value;
+    }
+    EXPECT_EQ(next_after.exact({INFINITY, 0, 0, type}).rounded_to(type), type.infinity() - 1);
+  }
 }
 
 TEST(Cases, AnExhaustiveSweepHasEveryInput) {
