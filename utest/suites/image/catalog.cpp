@@ -20,6 +20,13 @@ Requirement images_2d_from_buffers() {
           }};
 }
 
+// Without 2D images from buffers, OpenCL 3.0 refuses any mem_object for a 2D image.
+Requirement images_2d_from_images() {
+  return {"OpenCL 2.0 and cl_khr_image2d_from_buffer", [](const Capabilities& device) {
+            return device.version.major >= 2 && images_2d_from_buffers().is_met(device);
+          }};
+}
+
 void register_for_type(TestInfo info, const ImageType& type, TestBody body, Location where) {
   info.name += fmt::format(".{}", type.name);
   info.needs = image_needs(info.needs);

@@ -36,6 +36,7 @@ inline constexpr std::array image_types{type_1d, type_1d_buffer, type_1d_array,
 std::vector<Requirement> image_needs(const std::vector<Requirement>& more = {});
 /// Unlike `features::image_from_buffer`, this includes the extension to OpenCL 1.2.
 Requirement images_2d_from_buffers();
+Requirement images_2d_from_images();
 
 /// Registers <name>.<type>. The tests of one type share their programs.
 void register_for_type(TestInfo info, const ImageType& type, TestBody body,

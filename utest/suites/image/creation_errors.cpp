@@ -300,13 +300,13 @@ Rows parent_rows() {
                    CL_INVALID_IMAGE_SIZE},
        .rule = "An image that is created from another must have its size.",
        .make = [](Creation& c) { --c.size.image_height; },
-       .needs = {needs::opencl(2, 0)},
+       .needs = {images_2d_from_images()},
        .prepare = from_image},
       {.name = "view_in_unrelated_order",
        .allowed = format_or_descriptor,
        .rule = "An image that is created from another must have a compatible channel order.",
        .make = [](Creation& c) { c.format.image_channel_order = CL_BGRA; },
-       .needs = {needs::opencl(2, 0)},
+       .needs = {images_2d_from_images()},
        .prepare = from_image},
   };
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 
@@ -37,6 +38,16 @@ bool is_misread(Test& t, const ImageType& type, const Format& format) {
               .empty();
 }
 
+/// A device may list depth formats for reading alone.
+bool has_writes(Test& t, const ImageType& type, const Format& format) {
+  if (!kernels_can_write(t, type)) return false;
+  const auto is_depth = [](const cl_image_format& listed) {
+    return listed.image_channel_order == CL_DEPTH;
+  };
+  return !format.is_depth() ||
+         std::ranges::any_of(listed_formats(t, type, CL_MEM_WRITE_ONLY), is_depth);
+}
+
 }  // namespace
 
 cl::Kernel access_kernel(Test& t, const ImageType& type, const Format& format,
@@ -47,7 +58,7 @@ cl::Kernel access_kernel(Test& t, const ImageType& type, const Format& format,
       "-DIS_DEPTH={:d} -DIS_WRITABLE={:d} -DUSES_HALF={:d} -DIS_READ_WRITE={:d}",
       type.name, format.is_depth() ? "_depth" : "", coordinates.at(type.axes() - 1),
       type.geometry.dimensions, type.geometry.is_array, type == type_1d_buffer, format.is_depth(),
-      kernels_can_write(t, type), variant.uses_half, variant.is_read_write);
+      has_writes(t, type, format), variant.uses_half, variant.is_read_write);
   const bool needs_core_depth = format.is_depth() && !features::depth_images.is_present(t);
   const bool needs_core_3d_writes = type == type_3d && version_of(t).major == 2;
   const bool is_modern =

@@ -199,7 +199,7 @@ void shares_with_view(Test& t, const View& row) {
 const Register view_tests{
     {.name = "image.from_image",
      .rule = "A 2D image that is created from another shows its memory in its own channel order.",
-     .needs = image_needs({needs::opencl(2, 0)}),
+     .needs = image_needs({images_2d_from_images()}),
      .batch = "image.2d"},
     views,
     shares_with_view};

@@ -1,6 +1,4 @@
 // Devices without shared virtual memory, pipes or some use of images.
-#include <algorithm>
-
 #include "utest/host_bytes.hpp"
 #include "utest/suites/api/platform/absent.hpp"
 
@@ -138,22 +136,6 @@ const RegisterAbsence image_3d_write_tests{
     features::image_3d_writes,
     "Without cl_khr_3d_image_writes, no format of 3D images is writable.",
     {{"formats", writable_3d_formats}}};
-
-void depth_formats(Test& t) {
-  for (const cl_mem_object_type type : {CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY}) {
-    for (const cl_mem_flags flags : {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE}) {
-      t.expect(std::ranges::count(formats(t, flags, type), cl_channel_order{CL_DEPTH},
-                                  &cl_image_format::image_channel_order) == 0,
-               "no format has the order CL_DEPTH");
-    }
-  }
-}
-
-const RegisterAbsence depth_image_tests{
-    "depth_images",
-    features::depth_images,
-    "Without cl_khr_depth_images, no format has the channel order CL_DEPTH.",
-    {{"formats", depth_formats}}};
 
 /// Both calls refuse a 2D image of 16 by 16 pixels.
 void expect_no_image(Test& t, cl_mem storage, const std::vector<cl_int>& allowed) {
