@@ -175,16 +175,22 @@ void largest_parameters(Test& t) {
       "typedef struct {{ uint words[{}]; }} block;\n"
       "kernel void large(global uint *out, block b) {{\n",
       words.size());
-  // A loop would need a private copy of the struct, for which there may be no room.
-  for (std::size_t i = 0; i < words.size(); ++i)
-    text += fmt::format("  out[{0}] = b.words[{0}];\n", i);
+  // A loop would need a private copy of the struct, for which there may be no room. Many thousand
+  // statements can take a compiler longer than the timeout, so beyond 4 KiB the words are spread.
+  const std::size_t count = std::min<std::size_t>(words.size(), 1024);
+  Words expected;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t place = (words.size() - 1) * i / (count - 1);
+    text += fmt::format("  out[{}] = b.words[{}];\n", i, place);
+    expected.push_back(words[place]);
+  }
   text += "}\n";
   const cl::Kernel kernel(t.device().build_anew({.name = t.name(), .text = text}), "large");
   check_call(clSetKernelArg(kernel(), 1, words.size() * sizeof(cl_uint), words.data()),
              "clSetKernelArg");
-  Buffer<cl_uint> out = t.output<cl_uint>(words.size());
+  Buffer<cl_uint> out = t.output<cl_uint>(count);
   t.run(kernel, single_item(), {out});
-  t.expect_equal(out.read(), words, {"the words of the struct"});
+  t.expect_equal(out.read(), expected, {"the struct's words from the first to the last"});
 }
 
 const Register largest_parameters_test{

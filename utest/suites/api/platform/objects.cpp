@@ -49,7 +49,7 @@ const Kind contexts{
     .name_in_tests = "context",
     .invalid = CL_INVALID_CONTEXT,
     .reference_count = CL_CONTEXT_REFERENCE_COUNT,
-    .make = [](Test& t) { return own(new_context(t)); },
+    .make = [](Test& t) { return own(t.context()); },
     .retain = [](Handle h) { return clRetainContext(h); },
     .release = [](Handle h) { return clReleaseContext(h); },
     .query = [](Handle h, cl_uint name) { return UTEST_QUERY(clGetContextInfo, h, name); }};
@@ -111,7 +111,7 @@ const Register sub_device_test{counting_test("sub_device"), [](Test& t) {
                                  check_counting(t, devices, own(std::move(halves.back())), 1);
                                }};
 const Register context_test{counting_test("context"),
-                            [](Test& t) { check_counting(t, contexts, contexts.make(t), 1); }};
+                            [](Test& t) { check_counting(t, contexts, own(new_context(t)), 1); }};
 const Register queue_test{counting_test("queue"),
                           [](Test& t) { check_counting(t, queues, queues.make(t), 1); }};
 const Register sampler_test{counting_test("sampler", samplers.needs),
