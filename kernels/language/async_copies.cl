@@ -27,7 +27,7 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
     global const T *source = (global const T *)group_in + 1;                              \
     global T *target = (global T *)(group_data + 2 * TILE) + 1;                           \
     global T *spread = (global T *)(group_data + 3 * TILE) + 1;                           \
-    prefetch(source, count);                                                              \
+    prefetch(source, (size_t)count);                                                      \
     if (wanted & in_and_scatter) {                                                        \
       events[0] = async_work_group_copy(tiles[0].of_##T + 1, source, count, 0);           \
       events[1] = SCATTER(spread, tiles[2].of_##T + 1, count, stride, 0);                 \
@@ -148,7 +148,8 @@ CASE(in_branch, "A copy may stand in a branch that the whole group takes.") {
   PUT(y);
 }
 
-CASE(prefetch, "A work-item may prefetch by itself, and that changes no value.") {
+CASE(prefetch, "A work-item may prefetch by itself, and that changes no value.",
+     .has_own_program = true) {
   data[1] = x;
   if (y & 1) prefetch(data, 1 + z % 16);
   prefetch((global const uchar *)in + x % 64, y % 64);

@@ -17,7 +17,10 @@ class RoomyImage {
  public:
   RoomyImage(Device& device, const ImageType& type, std::uint8_t fill, cl_mem_flags host_access = 0,
              const cl_image_format& format = rgba8)
-      : device_(device), memory_(room, fill), extent_(extent_for(type, usual_size)) {
+      : device_(device),
+        memory_(room, fill),
+        extent_(extent_for(type, usual_size)),
+        host_may_read_(host_access == 0 || host_access == CL_MEM_HOST_READ_ONLY) {
     const cl_mem_flags flags = CL_MEM_READ_ONLY | host_access;
     void* middle = memory_.data() + room / 2;
     if (type == type_1d_buffer) {
@@ -29,9 +32,15 @@ class RoomyImage {
     }
   }
 
-  /// By way of a buffer, which the flags for host access do not forbid.
   [[nodiscard]] Bytes content() const {
     Bytes bytes(4 * ref::image::volume(extent_));
+    if (host_may_read_ && parent() == nullptr) {
+      check_call(clEnqueueReadImage(device_.queue()(), image(), CL_TRUE, Triple{}.data(),
+                                    extent_.data(), 0, 0, bytes.data(), 0, nullptr, nullptr),
+                 "clEnqueueReadImage");
+      return bytes;
+    }
+    // By way of a buffer, which the flags for host access do not forbid.
     const cl::Buffer buffer(device_.context(), CL_MEM_READ_WRITE, bytes.size());
     if (parent() != nullptr) {
       device_.queue().enqueueCopyBuffer(parent_, buffer, 0, 0, bytes.size());
@@ -51,6 +60,7 @@ class RoomyImage {
   Device& device_;
   HostBytes memory_;
   Triple extent_;
+  bool host_may_read_;
   cl::Buffer parent_;
   cl::Memory image_;
 };

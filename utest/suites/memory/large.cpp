@@ -166,6 +166,7 @@ const Mix mixes[] = {
     {.name = "ranges", .forms = {Form::range}},
     {.name = "rectangles", .forms = {Form::rect}},
     {.name = "kernels", .forms = {Form::kernel}},
+    {.name = "migrations", .forms = {Form::range, Form::migration}, .with_sub_buffers = true},
     {.name = "sub_buffers", .forms = {Form::range, Form::kernel}, .with_sub_buffers = true},
 };
 

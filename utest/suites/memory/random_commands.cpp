@@ -40,11 +40,13 @@ Layout random_pitches(Random& random, const Triple& region, std::size_t room) {
   if (up_to(random, 3) != 0) {
     layout.slice_pitch = row_pitch_of(layout, region) * (region[1] + up_to(random, 2));
   }
-  return end_of(layout, region) <= room ? layout : Layout{};
+  return padded_end_of(layout, region) <= room ? layout : Layout{};
 }
 
+/// Within the room's whole slices. A buffer that ends in a region's padding has tests of its own.
 Layout placed(Random& random, const Layout& pitches, const Triple& region, std::size_t room) {
-  return shifted(pitches, region, random_offset(random, room - end_of(pitches, region)));
+  const std::size_t whole_slices = room - room % slice_pitch_of(pitches, region);
+  return shifted(pitches, region, random_offset(random, whole_slices - end_of(pitches, region)));
 }
 
 Layout random_layout(Random& random, const Triple& region, std::size_t room) {
@@ -170,8 +172,8 @@ constexpr Use uses[] = {
     {"map_write", Form::range, map<CL_MAP_WRITE>, host_cannot_write},
     {"map_read_write", Form::range, map<CL_MAP_READ | CL_MAP_WRITE>, host_access_flags},
     {"map_invalidate", Form::range, map<CL_MAP_WRITE_INVALIDATE_REGION>, host_cannot_write},
-    {"migrate_to_device", Form::range, migrate<0>},
-    {"migrate_to_host", Form::range, migrate<CL_MIGRATE_MEM_OBJECT_HOST>},
+    {"migrate_to_device", Form::migration, migrate<0>},
+    {"migrate_to_host", Form::migration, migrate<CL_MIGRATE_MEM_OBJECT_HOST>},
     {"kernel_from", Form::kernel, launch, CL_MEM_WRITE_ONLY},
     {"kernel_to", Form::kernel, into_subject<launch>, CL_MEM_READ_ONLY},
 };

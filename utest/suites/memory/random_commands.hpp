@@ -8,7 +8,7 @@
 
 namespace utest::buffers {
 
-enum class Form { range, rect, kernel };
+enum class Form { range, rect, kernel, migration };
 
 struct Use {
   const char* name;

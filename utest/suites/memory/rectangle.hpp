@@ -39,6 +39,12 @@ inline std::size_t end_of(const Layout& layout, const Triple& region) {
   return start_of(layout, region, region[1] - 1, region[2] - 1) + region[0];
 }
 
+/// The end of the last slice that the region touches, with all its padding.
+inline std::size_t padded_end_of(const Layout& layout, const Triple& region) {
+  const std::size_t slice = slice_pitch_of(layout, region);
+  return (end_of(layout, region) + slice - 1) / slice * slice;
+}
+
 inline std::vector<std::size_t> row_starts(const Layout& layout, const Triple& region) {
   std::vector<std::size_t> starts;
   for (std::size_t z = 0; z < region[2]; ++z) {

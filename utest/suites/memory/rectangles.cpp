@@ -40,13 +40,15 @@ struct Transfer {
   Layout from;
   Layout to;
   Triple region;
+  bool has_last_padding = true;  ///< Otherwise each buffer ends with the region's last byte.
 };
 
-/// Half of these buffers end with the region's last byte, without the rest of its row or slice.
 const View& buffer_around(Scene& scene, const Transfer& transfer, const Layout& layout) {
   const std::size_t bytes_after = 99 * up_to(scene.random(), 1);
-  return scene.buffer(pick(scene.random(), transfer.kinds),
-                      end_of(layout, transfer.region) + bytes_after);
+  const std::size_t size = transfer.has_last_padding
+                               ? padded_end_of(layout, transfer.region) + bytes_after
+                               : end_of(layout, transfer.region);
+  return scene.buffer(pick(scene.random(), transfer.kinds), size);
 }
 
 struct RectCommand {
@@ -75,7 +77,7 @@ constexpr Triple small_regions[] = {{1, 1, 1}, {13, 1, 1}, {1, 5, 1},  {1, 1, 4}
                                     {5, 1, 3}, {1, 4, 2},  {11, 3, 4}, {16, 2, 3}};
 
 void try_layouts(Test& t, const RectCommand& command, std::span<const Kind> buffers,
-                 const Pitches& source, const Pitches& target) {
+                 const Pitches& source, const Pitches& target, bool has_last_padding = true) {
   // A bit for each dimension of either origin. The full level tries all 64 combinations.
   const std::size_t origin_count = t.by_level<std::size_t>(1, 2, 64);
   std::size_t origins = up_to(t.random(), 63);
@@ -85,7 +87,7 @@ void try_layouts(Test& t, const RectCommand& command, std::span<const Kind> buff
       Scene scene(t);
       const Layout from = make_layout(scene.random(), source, region, origins % 8);
       const Layout to = make_layout(scene.random(), target, region, origins / 8);
-      command.enqueue(scene, {buffers, from, to, region});
+      command.enqueue(scene, {buffers, from, to, region, has_last_padding});
       if (!scene.expect_right()) return;
     }
   }
@@ -97,6 +99,13 @@ void try_pitches(Test& t, const RectCommand& command, std::span<const Kind> buff
       t.subcase("pitches", fmt::format("{}_to_{}", source.name, target.name),
                 [&] { try_layouts(t, command, buffers, source, target); });
     }
+  }
+}
+
+void try_without_last_padding(Test& t, const RectCommand& command) {
+  for (const Pitches& pitches : pitch_styles) {
+    t.subcase("pitches", pitches.name,
+              [&] { try_layouts(t, command, whole_kinds, pitches, pitches, false); });
   }
 }
 
@@ -129,6 +138,10 @@ const RegisterLater rect_tests{[] {
                   [&command](Test& t) { try_pitches(t, command, whole_kinds); });
     register_test({.name = name + ".pitches.sub_buffers", .rule = rule},
                   [&command](Test& t) { try_pitches(t, command, sub_buffer_kinds); });
+    register_test({.name = name + ".ends_with_buffer",
+                   .rule = "A region is within bounds if its last byte is. The buffer need not "
+                           "hold the padding after the last row or slice."},
+                  [&command](Test& t) { try_without_last_padding(t, command); });
     register_test(
         {.name = name + ".long_regions",
          .rule = "Only the buffer's size limits the width, height and depth of a region."},

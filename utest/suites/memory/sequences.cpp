@@ -33,6 +33,10 @@ const Flavour flavours[] = {
     {.name = "ranges", .forms = {Form::range}},
     {.name = "rectangles", .forms = {Form::range, Form::rect}},
     {.name = "kernels", .forms = {Form::range, Form::kernel}},
+    {.name = "migrations",
+     .forms = {Form::range, Form::kernel, Form::migration},
+     .buffers = aligned_whole_kinds,
+     .with_sub_buffers = true},
     {.name = "sub_buffers",
      .forms = {Form::range, Form::kernel},
      .buffers = aligned_whole_kinds,
@@ -43,7 +47,7 @@ const Flavour flavours[] = {
      .with_sub_buffers = true,
      .with_second_queue = true},
     {.name = "everything",
-     .forms = {Form::range, Form::rect, Form::kernel},
+     .forms = {Form::range, Form::rect, Form::kernel, Form::migration},
      .with_sub_buffers = true,
      .with_second_queue = true},
 };
@@ -66,7 +70,7 @@ const Register sequences{
 void move_between_devices(Test& t) {
   const std::vector<cl::Device> devices = two_sub_devices(t);
   const cl::Context context(devices);
-  SequencePlan plan{.uses = uses_of({Form::range}), .with_sub_buffers = true};
+  SequencePlan plan{.uses = uses_of({Form::range, Form::migration}), .with_sub_buffers = true};
   for (const cl::Device& device : devices)
     plan.queues.emplace_back(context, device);
   run_sequences(t, plan, aligned_whole_kinds, t.by_level<std::size_t>(1, 10, 200));

@@ -202,6 +202,17 @@ const Register without_option_test{
      .rule = "Without -cl-kernel-arg-info, the information is not available, or else it is right."},
     without_option};
 
+void without_parameters(Test& t) {
+  const cl::Kernel kernel(built(t, "kernel void asked(void) {}\n", "-cl-kernel-arg-info"), "asked");
+  expect_refused(t, UTEST_QUERY(clGetKernelArgInfo, kernel(), 0, CL_KERNEL_ARG_NAME),
+                 {CL_INVALID_ARG_INDEX, CL_KERNEL_ARG_INFO_NOT_AVAILABLE});
+}
+
+const Register without_parameters_test{
+    {.name = "program.argument_info.without_parameters",
+     .rule = "A kernel without parameters builds with -cl-kernel-arg-info, and describes none."},
+    without_parameters};
+
 const Register linked_test{
     {.name = "program.argument_info.linked",
      .rule = "-cl-kernel-arg-info, given to clCompileProgram, holds for the linked executable."},

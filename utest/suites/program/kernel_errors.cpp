@@ -133,7 +133,7 @@ const Register release_null_test{
 struct KernelCall : Call {
   using Call::Call;
 
-  cl::Kernel owner = t.kernel(file, "combine", "-cl-kernel-arg-info");
+  cl::Kernel owner = t.kernel(file, "combine");
   cl_kernel kernel = owner();
   std::array<std::size_t, 8> room{};
 };
@@ -210,13 +210,17 @@ const RegisterMistakes<GroupInfo> group_info_mistakes{
                  [](const Capabilities& device) { return device.type != "custom"; }}}}}};
 
 struct ArgumentInfo : KernelCall {
-  explicit ArgumentInfo(Test& test) : KernelCall(test) { t.require_online_compiler(); }
+  explicit ArgumentInfo(Test& test) : KernelCall(test) {
+    const char* text = "kernel void two(global int *out, int value) { *out = value; }\n";
+    owner = cl::Kernel(built(t, text, "-cl-kernel-arg-info"), "two");
+    kernel = owner();
+  }
 
   Answer make() override {
     return {clGetKernelArgInfo(kernel, index, name, sizeof room, &room, nullptr)};
   }
 
-  cl_uint index = 4;  ///< The last.
+  cl_uint index = 1;  ///< The last.
   cl_kernel_arg_info name = CL_KERNEL_ARG_NAME;
 };
 

@@ -171,8 +171,8 @@ void check_without_status(Test& t) {
     SomeCall call(t);
     const auto context = created<cl::Context>(call.create(nullptr), CL_SUCCESS, call.function);
     t.expect(!members_of(t, context).empty(), "the context has a device");
-    call.user_data = &some_user_data;
-    t.expect(call.create(nullptr) == nullptr, "user data without a callback gives no context");
+    call.add_property(unassigned_name, 1);
+    t.expect(call.create(nullptr) == nullptr, "an unknown property gives no context");
   });
 }
 
