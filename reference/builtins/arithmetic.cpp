@@ -104,7 +104,8 @@ Division divide_doubles(double x, double y) {
 /// Without a branch, so that it vectorises. Each step takes 48 bits off the quotient, and is exact
 /// even if its digit is off by one, since a double has room for the rest.
 Division divide_floats(double x, double y) {
-  const double period = std::abs(y) * quotient_period;
+  const double divisor = std::min(std::abs(y), 0x1p200);  // Above every float, as infinity is.
+  const double period = divisor * quotient_period;
   const double inverse = 1 / period;
   const auto step = [=](double rest, double place) {
     return std::fma(-std::nearbyint(rest * (inverse * (1 / place))), period * place, rest);
@@ -112,18 +113,17 @@ Division divide_floats(double x, double y) {
   double rest = step(step(step(std::abs(x), 0x1p240), 0x1p192), 0x1p144);
   rest = step(step(step(rest, 0x1p96), 0x1p48), 1);
   rest += rest < 0 ? period : 0;
-  const double quotient = std::floor(rest / std::abs(y));
-  const bool is_smaller = std::abs(x) < std::abs(y);
-  return {is_smaller ? std::abs(x) : std::fma(-quotient, std::abs(y), rest),
-          is_smaller | std::isnan(quotient) ? 0 : quotient};
+  const double quotient = std::floor(rest / divisor);
+  return {std::fma(-quotient, divisor, rest), quotient > 0 ? quotient : 0};
 }
 
 /// With the quotient rounded to the nearest, and to even at a tie.
 Division to_nearest(Division down, double y) {
   const double above = std::abs(y) - down.rest;
-  const bool goes_up = (above < down.rest) | ((above == down.rest) & is_odd(down.quotient));
-  const double next = down.quotient == quotient_period - 1 ? 0 : down.quotient + 1;
-  return {goes_up ? -above : down.rest, goes_up ? next : down.quotient};
+  const double if_tied = down.quotient - 2 * std::floor(down.quotient / 2);
+  const double step = above == down.rest ? if_tied : above < down.rest ? 1 : 0;
+  const double quotient = down.quotient + step;
+  return {step != 0 ? -above : down.rest, quotient < quotient_period ? quotient : 0};
 }
 
 /// `result` takes the operands and their `Division`.

@@ -68,7 +68,8 @@ Allowed normalized_write(const Channel& channel, double value) {
   const double lowest = channel.is_signed() ? -1 : 0;
   const double bounded = std::clamp(value, lowest, 1.0);
   const double scaled = (channel.is_srgb ? linear_to_srgb(bounded) : bounded) * channel.most();
-  Allowed allowed{std::ceil(scaled - write_error), std::floor(scaled + write_error)};
+  // A code has no -0, which the sum removes.
+  Allowed allowed{std::ceil(scaled - write_error) + 0.0, std::floor(scaled + write_error)};
   if (value == bounded) return allowed;
 
   // The two lowest signed codes both mean -1, so saturation may end at either.
