@@ -27,16 +27,21 @@ inline std::uint64_t random_at(std::uint64_t seed, std::uint64_t index) {
 // Random bits are nearly always a huge or tiny number. So these two keep the bits in a quarter of
 // the samples, and give the others an everyday size.
 
-inline Bits float_sample(Scalar type, std::uint64_t random) {
-  const Bits choice = random * 0x2545'F491'4F6C'DD1D >> 56;
-  const Bits spread = (choice & 2) != 0 ? 8 : 28;  // Binades around 1. A half has 30.
-  const Bits binade = type.max_exponent() - spread / 2 + ((choice >> 2) * spread >> 6);
+/// Eight more random bits.
+inline Bits choice_from(std::uint64_t random) {
+  return random * 0x2545'F491'4F6C'DD1D >> 56;
+}
+
+inline Bits float_sample(Scalar type, std::uint64_t random, Bits choice) {
+  // 8 or 28 binades around 1. A half has 30.
+  const Bits from_one = (choice & 2) != 0 ? (choice >> 5) - 4 : ((choice >> 2) * 7 >> 4) - 14;
+  const Bits binade = type.max_exponent() + from_one;
   const Bits everyday = (random & ~type.infinity()) | binade << (type.precision - 1);
   return ((choice & 3) == 0 ? random : everyday) & type.mask();
 }
 
 inline Bits integer_sample(Scalar type, std::uint64_t random) {
-  const Bits choice = random * 0x2545'F491'4F6C'DD1D >> 56;
+  const Bits choice = choice_from(random);
   const Bits shift = 64 - type.bits + ((choice & 3) == 0 ? 0 : (choice >> 2) & (type.bits - 1));
   return (type.is_signed ? static_cast<Bits>(static_cast<std::int64_t>(random) >> shift)
                          : random >> shift) &
@@ -44,7 +49,8 @@ inline Bits integer_sample(Scalar type, std::uint64_t random) {
 }
 
 inline Bits sample(Scalar type, std::uint64_t random) {
-  return type.is_float() ? float_sample(type, random) : integer_sample(type, random);
+  return type.is_float() ? float_sample(type, random, choice_from(random))
+                         : integer_sample(type, random);
 }
 
 }  // namespace ref

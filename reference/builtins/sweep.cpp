@@ -84,9 +84,15 @@ void Sweep::draw(std::uint64_t first, std::size_t count, std::vector<Lanes<Bits>
     const Scalar type = types_[input];
     const std::uint64_t seed = random_at(seed_, input);
     Bits* values = inputs[input].data();
-    if (type.is_float()) {
+    if (type == f64) {
       fill_lanes(values, count,
-                 [=](std::size_t i) { return float_sample(type, random_at(seed, first + i)); });
+                 [=](std::size_t i) { return sample(f64, random_at(seed, first + i)); });
+    } else if (type.is_float()) {
+      // It leaves bits over for the choice, and each product of 64 bits is slow.
+      fill_lanes(values, count, [=](std::size_t i) {
+        const std::uint64_t random = random_at(seed, first + i);
+        return float_sample(type, random, random >> 56);
+      });
     } else {
       fill_lanes(values, count,
                  [=](std::size_t i) { return integer_sample(type, random_at(seed, first + i)); });

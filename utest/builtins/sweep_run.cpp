@@ -17,9 +17,11 @@ std::size_t cases_per_chunk(const Test& t, const SweepJob& job, std::size_t chun
   // Below the exhaustive level, launches stay small: PoCL compiles again for 65,535 items or more.
   const std::size_t most_cases = is_long ? 1 << 19 : 49'152;
   const Capabilities& device = t.capabilities();
-  const std::uint64_t for_all_chunks = std::min(768 * mebibyte, device.global_memory / 8);
+  // The host may need a copy of all results, and a CPU's own are in the host's memory too.
+  const std::uint64_t host_share = (device.type == "cpu" ? 768 : 1536) * mebibyte;
+  const std::uint64_t for_all_chunks = std::min(host_share, device.global_memory / 8);
   const std::size_t bytes =
-      std::min({(is_long ? 24 : 8) * mebibyte, device.max_allocation, for_all_chunks / chunks});
+      std::min({(is_long ? 48 : 8) * mebibyte, device.max_allocation, for_all_chunks / chunks});
   const Layout sample(*job.overloads[0].operation, 1024);
   const std::size_t fitting =
       1024 * bytes / (sample.arguments_size + job.overloads.size() * sample.block_size);

@@ -123,7 +123,8 @@ void use_fresh_kernel_cache(const fs::path& folder) {
   fs::create_directories(folder);
   setenv("POCL_CACHE_DIR", folder.c_str(), 1);
   setenv("MESA_SHADER_CACHE_DIR", folder.c_str(), 1);
-  setenv("CUDA_CACHE_DISABLE", "1", 1);
+  // With its cache turned off, NVIDIA's driver takes two seconds for each context.
+  setenv("CUDA_CACHE_PATH", folder.c_str(), 1);
   setenv("NEO_CACHE_PERSISTENT", "0", 1);
 }
 
