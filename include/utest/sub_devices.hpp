@@ -20,5 +20,8 @@ void need_scheme(Test& t, cl_device_partition_property scheme);
 std::vector<cl::Device> sub_devices(cl_device_id parent, const Partition& partition);
 /// Two sub-devices of the device under test, by any scheme. Throws Skip if there are none.
 std::vector<cl::Device> two_sub_devices(Test& t);
+/// The same, and no other test follows in this process. A driver's thread may release a queue
+/// after the test has ended, and would crash the next test if its sub-device was deleted too early.
+std::vector<cl::Device> two_sub_devices_for_commands(Test& t);
 
 }  // namespace utest

@@ -66,4 +66,10 @@ std::vector<cl::Device> two_sub_devices(Test& t) {
   return devices;
 }
 
+std::vector<cl::Device> two_sub_devices_for_commands(Test& t) {
+  std::vector<cl::Device> devices = two_sub_devices(t);
+  t.retire_worker();
+  return devices;
+}
+
 }  // namespace utest

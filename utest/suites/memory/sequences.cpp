@@ -64,7 +64,7 @@ const Register sequences{
     try_flavour};
 
 void move_between_devices(Test& t) {
-  const std::vector<cl::Device> devices = two_sub_devices(t);
+  const std::vector<cl::Device> devices = two_sub_devices_for_commands(t);
   const cl::Context context(devices);
   SequencePlan plan{.uses = uses_of({Form::range}), .with_sub_buffers = true};
   for (const cl::Device& device : devices)

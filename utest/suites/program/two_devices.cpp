@@ -14,7 +14,7 @@ class Pair {
  public:
   explicit Pair(Test& t) : t_(t) {
     t.require_online_compiler();
-    devices = two_sub_devices(t);
+    devices = two_sub_devices_for_commands(t);
     context = cl::Context(devices);
   }
 

@@ -11,11 +11,11 @@ struct Pairing {
 };
 
 std::vector<cl::Device> parent_and_child(Test& t) {
-  return {cl::Device(t.device().id(), true), two_sub_devices(t).back()};
+  return {cl::Device(t.device().id(), true), two_sub_devices_for_commands(t).back()};
 }
 
 const std::vector<Pairing> pairings{{"root_devices", two_root_devices},
-                                    {"sub_devices", two_sub_devices},
+                                    {"sub_devices", two_sub_devices_for_commands},
                                     {"parent_and_child", parent_and_child}};
 
 struct Pair {

@@ -166,6 +166,7 @@ void nested(Test& t) {
   check_partition(t, middle(), by_counts({1, 1}), {1, 1});
 
   const cl::Device leaf = sub_devices(middle(), by_counts({1, 1})).back();
+  t.retire_worker();  // As two_sub_devices_for_commands does.
   const cl::Context context = new_context(t, {leaf});
   expect_working_kernel(t, context, new_queue(context, leaf()));
 }
@@ -224,7 +225,7 @@ const Register same_abilities_test{
     same_abilities};
 
 void kernel_on_each(Test& t) {
-  const std::vector<cl::Device> children = two_sub_devices(t);
+  const std::vector<cl::Device> children = two_sub_devices_for_commands(t);
   for (std::size_t index = 0; index < children.size(); ++index) {
     t.subcase("sub_device", index, [&] {
       const cl::Context context = new_context(t, {children[index]});
@@ -244,12 +245,15 @@ const Register kernel_test{
     kernel_on_each};
 
 void outlived_by_queue(Test& t) {
-  std::vector<cl::Device> children = two_sub_devices(t);
+  std::vector<cl::Device> children = two_sub_devices_for_commands(t);
+  cl_device_id released = children.front()();
   const cl::Context context = new_context(t, {children.front()});
-  const cl::CommandQueue queue = new_queue(context, children.front()());
+  const cl::CommandQueue queue = new_queue(context, released);
   children.clear();
   // These would take over the memory of sub-devices that were deleted too early.
   children = two_sub_devices(t);
+  for (const cl::Device& child : children)
+    t.expect(child() != released, "no new sub-device has the handle of one that a queue holds");
   expect_working_queue(t, context, queue);
 }
 
