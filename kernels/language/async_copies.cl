@@ -38,7 +38,16 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
     }                                                                                     \
   }
 
-#define COPY_ALL_WIDTHS(T, at_least)                                                  \
+#define START_COPIES_BY_TURN(T)       \
+  switch (turn % 5) {                 \
+    case 0: START_COPIES(T) break;    \
+    case 1: START_COPIES(T##2) break; \
+    case 2: START_COPIES(T##4) break; \
+    case 3: START_COPIES(T##8) break; \
+    default: START_COPIES(T##16)      \
+  }
+
+#define COPY(T, at_least, start_copies)                                               \
   LOCAL TILE_OF(T) tiles[3];                                                          \
   const int wanted = THOROUGH ? all_four : at_least;                                  \
   const int started = wanted == all_four ? 4 : 2;                                     \
@@ -46,14 +55,7 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
   for (uint i = me; i < TILE; i += members)                                           \
     tiles[0].words[i] = tiles[1].words[i] = tiles[2].words[i] = (u + i) * 0x9E3779B1; \
   barrier(CLK_LOCAL_MEM_FENCE);                                                       \
-  switch (turn % 6) {                                                                 \
-    case 0: START_COPIES(T) break;                                                    \
-    case 1: START_COPIES(T##2) break;                                                 \
-    case 2: START_COPIES(T##3) break;                                                 \
-    case 3: START_COPIES(T##4) break;                                                 \
-    case 4: START_COPIES(T##8) break;                                                 \
-    default: START_COPIES(T##16)                                                      \
-  }                                                                                   \
+  start_copies                                                                        \
   wait_group_events(started, events);                                                 \
   barrier(CLK_LOCAL_MEM_FENCE);                                                       \
   for (uint i = me; i < TILE; i += members) {                                         \
@@ -61,54 +63,103 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
     group_data[TILE + i] = tiles[1].words[i];                                         \
   }
 
+#define COPY_WIDTHS(T, at_least) COPY(T, at_least, START_COPIES_BY_TURN(T))
 #define COPY_RULE                                                                             \
-  "Plain and strided copies move their elements and no others. Turns 0 to 5 take the widths " \
-  "1, 2, 3 (which counts as 4), 4, 8 and 16."
+  "Plain and strided copies move their elements and no others. Turns 0 to 4 take the widths " \
+  "1, 2, 4, 8 and 16."
+
+// Width 3 has a rule of its own, so it has its own cases.
+#define COPY_THREES(T, at_least) COPY(T, at_least, START_COPIES(T##3))
+#define THREES_RULE "Plain and strided copies of 3-component vectors move all four components."
 
 // Cases
 
 CASE(char, COPY_RULE) {
-  COPY_ALL_WIDTHS(char, in_and_scatter)
+  COPY_WIDTHS(char, in_and_scatter)
+}
+
+CASE(char3, THREES_RULE) {
+  COPY_THREES(char, in_and_scatter)
 }
 
 CASE(uchar, COPY_RULE) {
-  COPY_ALL_WIDTHS(uchar, gather_and_out)
+  COPY_WIDTHS(uchar, gather_and_out)
+}
+
+CASE(uchar3, THREES_RULE) {
+  COPY_THREES(uchar, gather_and_out)
 }
 
 CASE(short, COPY_RULE) {
-  COPY_ALL_WIDTHS(short, in_and_scatter)
+  COPY_WIDTHS(short, in_and_scatter)
+}
+
+CASE(short3, THREES_RULE) {
+  COPY_THREES(short, in_and_scatter)
 }
 
 CASE(ushort, COPY_RULE) {
-  COPY_ALL_WIDTHS(ushort, gather_and_out)
+  COPY_WIDTHS(ushort, gather_and_out)
+}
+
+CASE(ushort3, THREES_RULE) {
+  COPY_THREES(ushort, gather_and_out)
 }
 
 CASE(int, COPY_RULE) {
-  COPY_ALL_WIDTHS(int, in_and_scatter)
+  COPY_WIDTHS(int, in_and_scatter)
+}
+
+CASE(int3, THREES_RULE) {
+  COPY_THREES(int, in_and_scatter)
 }
 
 CASE(uint, COPY_RULE) {
-  COPY_ALL_WIDTHS(uint, gather_and_out)
+  COPY_WIDTHS(uint, gather_and_out)
+}
+
+CASE(uint3, THREES_RULE) {
+  COPY_THREES(uint, gather_and_out)
 }
 
 CASE(long, COPY_RULE, .needs = {needs::int64()}) {
-  COPY_ALL_WIDTHS(long, in_and_scatter)
+  COPY_WIDTHS(long, in_and_scatter)
+}
+
+CASE(long3, THREES_RULE, .needs = {needs::int64()}) {
+  COPY_THREES(long, in_and_scatter)
 }
 
 CASE(ulong, COPY_RULE, .needs = {needs::int64()}) {
-  COPY_ALL_WIDTHS(ulong, gather_and_out)
+  COPY_WIDTHS(ulong, gather_and_out)
+}
+
+CASE(ulong3, THREES_RULE, .needs = {needs::int64()}) {
+  COPY_THREES(ulong, gather_and_out)
 }
 
 CASE(half, COPY_RULE, .needs = {needs::fp16()}) {
-  COPY_ALL_WIDTHS(half, all_four)
+  COPY_WIDTHS(half, all_four)
+}
+
+CASE(half3, THREES_RULE, .needs = {needs::fp16()}) {
+  COPY_THREES(half, all_four)
 }
 
 CASE(float, COPY_RULE) {
-  COPY_ALL_WIDTHS(float, all_four)
+  COPY_WIDTHS(float, all_four)
+}
+
+CASE(float3, THREES_RULE) {
+  COPY_THREES(float, all_four)
 }
 
 CASE(double, COPY_RULE, .needs = {needs::fp64()}) {
-  COPY_ALL_WIDTHS(double, all_four)
+  COPY_WIDTHS(double, all_four)
+}
+
+CASE(double3, THREES_RULE, .needs = {needs::fp64()}) {
+  COPY_THREES(double, all_four)
 }
 
 CASE(shared_event, "A wait for an event that several copies share completes them all.") {

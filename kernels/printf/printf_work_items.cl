@@ -11,7 +11,7 @@ kernel void print_numbers(global const uint *numbers) {
     if (number & 4) {
       printf("%u\n", number + turn);
     } else {
-      printf("%c:%v2hlx\n", 'A' + (int)(id % 26), (uint2)(number, turn));
+      printf("%v2hlx:%c\n", (uint2)(number, turn), 'A' + (int)(id % 26));
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);

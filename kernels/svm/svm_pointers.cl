@@ -3,9 +3,21 @@ kernel void add_sources(global uint *out, global const uint *a, constant uint *b
   out[me] = a[me] + 3 * b[me] + c;
 }
 
-kernel void store_pointer(global uchar *global *out, global uchar *pointer) {
+// A compiler that refuses a pointer to a pointer as a parameter would refuse this whole file. So
+// only one test has such a parameter, and elsewhere a struct holds the inner pointer.
+typedef struct {
+  global void *pointer;
+} slot;
+
+kernel void store_pointer(global slot *out, global uchar *pointer) {
+  out->pointer = pointer;
+}
+
+#ifdef WITH_POINTER_TO_POINTER
+kernel void store_bare_pointer(global uchar *global *out, global uchar *pointer) {
   *out = pointer;
 }
+#endif
 
 // Uses no pointer, so that any is harmless.
 kernel void ignore(global uint *pointer, uint value, local uint *area) {}
@@ -18,24 +30,24 @@ typedef struct node {
 } node;
 
 // Each work-item reverses a list that runs along `right`, and leaves running totals in it.
-kernel void reverse_lists(global node *global *heads) {
+kernel void reverse_lists(global slot *heads) {
   global node *reversed = 0;
   uint total = 0;
-  for (global node *n = heads[get_global_id(0)], *next; n != 0; n = next) {
+  for (global node *n = heads[get_global_id(0)].pointer, *next; n != 0; n = next) {
     next = n->right;
     n->right = reversed;
     n->total = total += n->key;
     reversed = n;
   }
-  heads[get_global_id(0)] = reversed;
+  heads[get_global_id(0)].pointer = reversed;
 }
 
 // Writes the node that holds each key, or 0.
-kernel void search_tree(global node *root, global const uint *keys, global node *global *found) {
+kernel void search_tree(global node *root, global const uint *keys, global slot *found) {
   const uint key = keys[get_global_id(0)];
   global node *n = root;
   while (n != 0 && n->key != key) n = key < n->key ? n->left : n->right;
-  found[get_global_id(0)] = n;
+  found[get_global_id(0)].pointer = n;
 }
 
 // Each work-item owns the even byte of a pair.

@@ -72,12 +72,14 @@ bool expect_repeated(Test& t, std::span<const std::uint8_t> bytes,
   return true;
 }
 
-/// Its rows and slices lie as far apart as the buffer allows.
+/// Its rows and slices lie as far apart as the buffer allows, and it ends with the last of them.
 void expect_sparse_region(Test& t, const cl::CommandQueue& queue, const cl::Buffer& buffer,
                           std::span<const std::uint8_t> content) {
   const Triple region{37, 2, 2};
-  const std::size_t row_pitch = (content.size() - region[0]) / 3;
-  const Layout layout{.row_pitch = row_pitch, .slice_pitch = 2 * row_pitch};
+  const std::size_t row_pitch = content.size() / 4;
+  const Layout layout{.origin = {row_pitch - region[0], 0, 0},
+                      .row_pitch = row_pitch,
+                      .slice_pitch = 2 * row_pitch};
   Bytes expected(end_of({}, region));
   copy_region(content.data(), layout, expected.data(), {}, region);
   const HostBytes rows(expected.size(), poison_patterns[0]);
@@ -160,11 +162,14 @@ struct Mix {
   const char* name;
   std::vector<Form> forms;
   bool with_sub_buffers = false;
+  /// Keeps room for a slice after the last window. A buffer that ends in a region's padding has
+  /// tests of its own.
+  bool with_padding = false;
 };
 
 const Mix mixes[] = {
     {.name = "ranges", .forms = {Form::range}},
-    {.name = "rectangles", .forms = {Form::rect}},
+    {.name = "rectangles", .forms = {Form::rect}, .with_padding = true},
     {.name = "kernels", .forms = {Form::kernel}},
     {.name = "migrations", .forms = {Form::range, Form::migration}, .with_sub_buffers = true},
     {.name = "sub_buffers", .forms = {Form::range, Form::kernel}, .with_sub_buffers = true},
@@ -173,8 +178,9 @@ const Mix mixes[] = {
 void use_far_offsets(Test& t, Device& device, const Mix& mix, std::size_t size) {
   const cl::Buffer buffer(device.context(), CL_MEM_READ_WRITE, size);
   const std::size_t reach = std::max<std::size_t>(4096, sub_buffer_alignment(t));
+  const std::size_t used = mix.with_padding ? size - 2 * reach : size;
   const SequencePlan plan{
-      .make_buffers = [&](Scene& scene) { return make_windows(scene, buffer, size, reach); },
+      .make_buffers = [&](Scene& scene) { return make_windows(scene, buffer, used, reach); },
       .uses = uses_of(mix.forms),
       .with_sub_buffers = mix.with_sub_buffers,
       .queues = {device.queue()}};

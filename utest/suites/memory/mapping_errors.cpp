@@ -147,7 +147,10 @@ const Mistakes own_migrate_mistakes{
 };
 
 Answer migrate(BufferCommand& c, cl_event* event) {
-  const cl_mem objects[] = {c.first.handle(), c.second.handle()};
+  // The list outlives the call. A driver that needs that fails memory.optional_arguments.
+  static cl_mem objects[2];
+  objects[0] = c.first.handle();
+  objects[1] = c.second.handle();
   return {clEnqueueMigrateMemObjects(c.queue, c.object_count, c.has_objects ? objects : nullptr,
                                      c.migration_flags, c.wait_count, c.wait_list, event)};
 }

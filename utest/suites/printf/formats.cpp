@@ -181,20 +181,20 @@ void add_vectors(Tests& tests) {
       const int width = vector_widths[i % vector_widths.size()];
       const char specifier = element.specifiers[i % element.specifiers.size()];
       test.lines.push_back(
-          {std::to_string(width), fmt::format("[%v{}{}{}]", width, element.length, specifier)});
+          {std::to_string(width), fmt::format("%v{}{}{}", width, element.length, specifier)});
     }
     tests.push_back(test);
   }
   tests.push_back({.name = "vector.modifiers",
                    .rule = "Flags, width and precision apply to each element of a vector.",
-                   .lines = {{"width", "[%6v4hld]"},
-                             {"left", "[%-6v3hu]"},
-                             {"plus", "[%+v2hli]"},
-                             {"zeros", "[%04v8hhx]"},
-                             {"alternative", "[%#v4hhx]"},
-                             {"digits", "[%.5v2hlo]"},
-                             {"precision", "[%2.2v4hlf]"},
-                             {"combined", "[%+014.4v3hle]"}},
+                   .lines = {{"width", "%6v4hld"},
+                             {"left", "%-6v3hu"},
+                             {"plus", "%+v2hli"},
+                             {"zeros", "%04v8hhx"},
+                             {"alternative", "%#v4hhx"},
+                             {"digits", "%.5v2hlo"},
+                             {"precision", "%2.2v4hlf"},
+                             {"combined", "%+014.4v3hle"}},
                    .values = Values::simple,
                    .batch = "printf.vectors"});
 }

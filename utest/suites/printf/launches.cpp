@@ -136,7 +136,7 @@ void check_work_items(Test& t) {
     for (cl_uint turn = 0; turn < number % 3; ++turn) {
       const char letter = static_cast<char>('A' + id % 26);
       expected += (number & 4) != 0 ? fmt::format("{}\n", number + turn)
-                                    : fmt::format("{}:{:x},{:x}\n", letter, number, turn);
+                                    : fmt::format("{:x},{:x}:{}\n", number, turn, letter);
     }
     if (id % group_size == 1) expected += "after\n";
   }

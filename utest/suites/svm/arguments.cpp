@@ -96,8 +96,7 @@ const Register inner_pointer_tests{
     all_sharings,
     inner_pointers};
 
-void same_address(Test& t, const Sharing& sharing) {
-  const cl::Kernel kernel = svm_kernel(t, "store_pointer");
+void expect_stored_addresses(Test& t, const Sharing& sharing, const cl::Kernel& kernel) {
   const SharedMemory memory(t, sharing, 5000);
   const SharedMemory out(t, sharing, sizeof(void*));
   set_pointer(kernel, 0, out.data());
@@ -109,11 +108,25 @@ void same_address(Test& t, const Sharing& sharing) {
   }
 }
 
+void same_address(Test& t, const Sharing& sharing) {
+  expect_stored_addresses(t, sharing, svm_kernel(t, "store_pointer"));
+}
+
 const Register same_address_tests{{.name = "svm.argument.same_address",
                                    .rule = "A pointer has one value on the host and in a kernel.",
                                    .batch = kernel_batch},
                                   all_sharings,
                                   same_address};
+
+void pointer_to_pointer(Test& t) {
+  expect_stored_addresses(t, coarse,
+                          svm_kernel(t, "store_bare_pointer", " -D WITH_POINTER_TO_POINTER"));
+}
+
+const Register pointer_to_pointer_test{
+    {.name = "svm.argument.pointer_to_pointer",
+     .rule = "After OpenCL C 1.2, a kernel's parameter may be a pointer to a pointer."},
+    pointer_to_pointer};
 
 void mixed_with_buffers(Test& t) {
   const cl::Kernel kernel = svm_kernel(t, "add_sources");
