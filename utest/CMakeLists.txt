@@ -56,7 +56,24 @@ target_link_libraries(utest_reporting PRIVATE "$<BUILD_INTERFACE:nlohmann_json::
 
 utest_add_folder(utest_piglit STATIC piglit)
 
-utest_add_folder(utest_runner STATIC runner utest_reporting utest_piglit)
+# Reproducers get their support from a C file, and the names of constants from the Khronos header.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS repro/support.c)
+file(READ repro/support.c repro_support)
+file(STRINGS "${UTEST_OPENCL_HEADERS}/CL/cl.h" constants REGEX "^(/\\* cl_|#define CL_)")
+list(JOIN constants "\n" constants)
+file(CONFIGURE OUTPUT repro_texts.cpp @ONLY CONTENT [[
+#include <string_view>
+namespace utest::repro {
+extern const std::string_view support_text = R"text(@repro_support@)text";
+extern const std::string_view header_constants = R"text(@constants@)text";
+}
+]])
+
+utest_add_folder(utest_repro STATIC repro utest_reporting)
+target_sources(utest_repro PRIVATE repro_texts.cpp)
+target_link_libraries(utest_repro PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
+
+utest_add_folder(utest_runner STATIC runner utest_reporting utest_piglit utest_repro)
 target_link_libraries(utest_runner PRIVATE "$<BUILD_INTERFACE:CLI11::CLI11>"
                       "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
 

@@ -46,7 +46,7 @@ MergedRuns merged(const std::vector<std::string>& paths, const std::string& out 
 ExitStatus merge_command(const std::vector<std::string>& paths, const std::string& out) {
   const MergedRuns all = merged(paths, out);
   if (!out.empty()) write_merged(all, out);
-  std::cout << summary_of(all.results).substr(1);
+  std::cout << summary_of(all.results, out).substr(1);
   return all.results.exit_status();
 }
 

@@ -98,7 +98,8 @@ bool is_own_file(const fs::path& folder, const fs::path& attachment) {
   std::error_code error;
   const fs::path real = fs::canonical(folder / attachment, error);
   return !error && fs::is_regular_file(real) && attachment.is_relative() &&
-         *attachment.begin() == attachments_folder_name &&
+         (*attachment.begin() == attachments_folder_name ||
+          *attachment.begin() == reproducers_folder_name) &&
          real == fs::canonical(folder) / attachment;
 }
 
@@ -107,10 +108,12 @@ void add_tests(const LoadedRun& run, MergedRuns& merged) {
   for (TestRecord test : run.results.tests()) {
     const TestRecord* other = merged.results.find(test.device, test.name);
     if (other != nullptr && gravity(*other) >= gravity(test)) continue;
-    std::erase_if(test.attachments,
-                  [&](const std::string& path) { return !is_own_file(folder, path); });
-    for (const std::string& path : test.attachments)
-      merged.attachments[path] = folder / path;
+    for (std::vector<std::string>* paths : {&test.attachments, &test.reproducer_files}) {
+      std::erase_if(*paths, [&](const std::string& path) { return !is_own_file(folder, path); });
+      for (const std::string& path : *paths)
+        merged.attachments[path] = folder / path;
+    }
+    if (std::ranges::count(test.reproducer_files, test.reproducer) == 0) test.reproducer.clear();
     merged.results.put(std::move(test));
   }
 }

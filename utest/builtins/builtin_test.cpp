@@ -7,7 +7,9 @@
 #include "utest/builtins/findings.hpp"
 #include "utest/builtins/list_run.hpp"
 #include "utest/builtins/operand_text.hpp"
+#include "utest/builtins/single_call.hpp"
 #include "utest/builtins/sweep_run.hpp"
+#include "utest/harness/evidence.hpp"
 #include "utest/harness/text.hpp"
 
 namespace utest::builtins {
@@ -143,7 +145,10 @@ class BuiltinTest {
         scores[index].add(more[index]);
     }
     for (std::size_t index = 0; index < ran.size(); ++index) {
-      report(ran[index], scores[index], list.looks_unwritten(index));
+      report(ran[index], scores[index], list.looks_unwritten(index),
+             [&](const ref::Example& example) {
+               describe_wrong_result(list, index, checker, example);
+             });
     }
   }
 
@@ -162,7 +167,8 @@ class BuiltinTest {
     }
   }
 
-  void report(const Overload& overload, const ref::Score& score, bool looks_unwritten) {
+  void report(const Overload& overload, const ref::Score& score, bool looks_unwritten,
+              const ExampleHandler& describe) {
     t_.record(std::nullopt, score.checked);
     if (score.worst && (!worst_ || score.worst->judgement.error->share() >
                                        worst_->second.judgement.error->share())) {
@@ -171,8 +177,7 @@ class BuiltinTest {
     if (score.flaws.empty() && !looks_unwritten) return;
     in_subcase(t_, split(overload.labels(), " "), [&] {
       t_.expect(!looks_unwritten, overload.signature() + " stores its results");
-      for (Finding& finding : findings_of(overload, score))
-        t_.record(std::move(finding), 0, {"", 0});
+      report_flaws(t_, overload, score, describe);
     });
   }
 
@@ -185,6 +190,17 @@ class BuiltinTest {
   std::optional<std::pair<Overload, ref::Example>> worst_;
 };
 
+void run_builtin(Test& t, const ref::Builtin& builtin) {
+  if (!evidence::wants_smallest() || t.given_inputs().empty()) return BuiltinTest(t, builtin).run();
+  const std::vector<ref::Operation> operations = builtin.operations();
+  for (const Overload& overload : overloads_of(operations)) {
+    in_subcase(t, split(overload.labels(), " "), [&] {
+      run_single_call(t, overload, arithmetic_of(builtin.dialect, t.capabilities()),
+                      build_options(builtin.dialect, t.capabilities()));
+    });
+  }
+}
+
 }  // namespace
 
 void register_tests(Location where) {
@@ -195,7 +211,7 @@ void register_tests(Location where) {
                   .batch = builtin.batch,
                   .takes_input = true};
     register_test(
-        std::move(info), [&builtin](Test& t) { BuiltinTest(t, builtin).run(); }, where);
+        std::move(info), [&builtin](Test& t) { run_builtin(t, builtin); }, where);
   }
 }
 

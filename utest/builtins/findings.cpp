@@ -78,12 +78,12 @@ std::string call_of(const Overload& overload, const ref::Example& example) {
 
 }  // namespace
 
-std::vector<Finding> findings_of(const Overload& overload, const ref::Score& score) {
-  std::vector<Finding> findings;
-  findings.reserve(score.flaws.size());
-  for (const auto& [flaw, flaws] : score.flaws)
-    findings.push_back(finding_of(overload, flaws, score.checked));
-  return findings;
+void report_flaws(Test& t, const Overload& overload, const ref::Score& score,
+                  const ExampleHandler& describe) {
+  for (const auto& [flaw, flaws] : score.flaws) {
+    describe(flaws.first);
+    t.record(finding_of(overload, flaws, score.checked), 0, {"", 0});
+  }
 }
 
 WorstError worst_error_of(const Overload& overload, const ref::Example& example) {

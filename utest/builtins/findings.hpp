@@ -3,12 +3,15 @@
 
 #include "reference/builtins/checker.hpp"
 #include "utest/builtins/overload.hpp"
-#include "utest/outcome.hpp"
+#include "utest/test.hpp"
 
 namespace utest::builtins {
 
-/// One for each kind of flaw.
-std::vector<Finding> findings_of(const Overload& overload, const ref::Score& score);
+using ExampleHandler = std::function<void(const ref::Example&)>;
+
+/// Records a finding for each kind of flaw, after it has passed the flaw's example to `describe`.
+void report_flaws(Test& t, const Overload& overload, const ref::Score& score,
+                  const ExampleHandler& describe);
 
 /// `example` has an error.
 WorstError worst_error_of(const Overload& overload, const ref::Example& example);

@@ -4,9 +4,12 @@
 
 namespace utest::builtins {
 
-ListRun::ListRun(Test& t, const ref::Operation& operation, const ref::CaseList& cases)
-    : t_(t), operation_(operation), count_(cases.size() / operation.input_types().size()) {
-  const std::size_t repeats = ref::lane_repeats(operation, operation.widths.back());
+ListRun::ListRun(Test& t, const ref::Operation& operation, const ref::CaseList& cases, Lanes lanes)
+    : t_(t),
+      operation_(operation),
+      lanes_(lanes),
+      count_(cases.size() / operation.input_types().size()) {
+  const std::size_t repeats = repeats_for(operation.widths.back());
   std::vector<std::uint8_t*> data;
   for (const ref::Operand& argument : operation.arguments) {
     data.push_back(storage_.emplace_back(repeats * count_ * bytes_per_case(argument)).data());
@@ -25,7 +28,7 @@ ListRun::ListRun(Test& t, const ref::Operation& operation, const ref::CaseList& 
 }
 
 void ListRun::run(const BuiltinKernel& kernel, const Overload& overload, std::size_t index) {
-  const std::size_t repeats = ref::lane_repeats(operation_, overload.width);
+  const std::size_t repeats = repeats_for(overload.width);
   const std::size_t total = repeats * count_;
   std::vector<RawBuffer> outputs;  // Poisoned when they are made.
   LaunchMemory memory;
@@ -56,6 +59,13 @@ void ListRun::run(const BuiltinKernel& kernel, const Overload& overload, std::si
       column = column.from(first);
     rows_.push_back({index, overload.width, first % overload.width, columns});
   }
+}
+
+std::span<const std::byte> ListRun::array_around(const std::uint8_t* result) const {
+  return std::as_bytes(std::span(*std::ranges::find_if(storage_, [&](const Bytes& bytes) {
+    return std::less_equal()(bytes.data(), result) &&
+           std::less()(result, bytes.data() + bytes.size());
+  })));
 }
 
 bool ListRun::looks_unwritten(std::size_t overload) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "utest/harness/build.hpp"
+#include "utest/harness/evidence.hpp"
 #include "utest/harness/execution.hpp"
 #include "utest/test.hpp"
 
@@ -14,7 +15,7 @@ using Part = std::span<const std::string>;
 
 /// The same for every selection, so that a rerun compiles the same kernel.
 std::vector<std::string> supported_members(const Execution& execution) {
-  if (execution.info().batch.empty()) return {execution.info().name};
+  if (execution.info().batch.empty() || evidence::wants_smallest()) return {execution.info().name};
   std::vector<std::string> names;
   for (const TestCase* member : Catalog::registered().batch(execution.info().batch)) {
     if (meets(execution.device().capabilities(), member->info.needs))

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "utest/harness/descriptor.hpp"
+#include "utest/harness/evidence.hpp"
 #include "utest/test.hpp"
 
 namespace utest {
@@ -43,7 +44,9 @@ std::string Test::capture_output(const std::function<void()>& body) {
   const Descriptor writer(checked(open(name.c_str(), O_WRONLY | O_CLOEXEC), "open"));
   {
     const Redirection redirection(writer);
+    if (evidence::listener != nullptr) evidence::listener->capture_begins();
     body();
+    if (evidence::listener != nullptr) evidence::listener->capture_ends();
   }
   std::string text(checked(lseek(writer.get(), 0, SEEK_CUR), "lseek"), '\0');
   checked(pread(file.get(), text.data(), text.size(), 0), "pread");

@@ -5,6 +5,7 @@
 
 #include "utest/harness/classic_names.hpp"
 #include "utest/harness/classic_state.hpp"
+#include "utest/harness/evidence.hpp"
 #include "utest/harness/execution.hpp"
 #include "utest/harness/failure_pictures.hpp"
 #include "utest_helper.hpp"
@@ -62,6 +63,26 @@ void skip_if_it_gave_up() {
   if (!running.failed_probe.empty()) throw Skip(running.failed_probe);
   if (running.has_queried && !running.has_checked)
     throw Skip("returned after only querying the platform or the device");
+}
+
+/// Tells a recording of an assertion that is one comparison of a result with what it should be.
+void describe_comparison(std::string_view text, const Witness& witness) {
+  const bool is_equation =
+      text.find("==") != std::string_view::npos && text.find("||") == std::string_view::npos;
+  if (!is_equation) return;
+  const double right = witness.right->as_double();
+  const bool is_same_type = witness.left->type == witness.right->type;
+  Value expected = *witness.right;
+  if (!is_same_type && witness.left->type == ValueType::of<float>()) {
+    expected = Value::of(static_cast<float>(right));
+  } else if (!is_same_type) {
+    expected = {witness.left->type, expected.bits};
+  }
+  if (expected.as_double() != right) return;
+  const auto is_equal = [&](const Value& value) {
+    return value.bits == expected.bits || (right == 0 && value.as_double() == 0);
+  };
+  evidence::listener->wrong_value(*witness.left, evidence::accepted_by(expected, is_equal));
 }
 
 void register_classic(const std::function<void()>& function, std::string_view function_name,
@@ -124,11 +145,14 @@ void assert_true(bool condition, std::string_view text, const Witness& witness, 
   if (condition) return;
   Finding finding{.subject = std::string(text)};
   if (witness.left) finding.inputs = {{"left", *witness.left}, {"right", *witness.right}};
+  if (witness.left && evidence::listener != nullptr) describe_comparison(text, witness);
   fail(std::move(finding), where);
 }
 
 void assert_call(cl_int status, const char* call, Location where) {
   const std::string_view name = call;
+  if (status == CL_SUCCESS && evidence::listener != nullptr)
+    evidence::listener->right_status(name, status, {CL_SUCCESS});
   if (name == "clGetPlatformInfo" || name == "clGetDeviceInfo") {
     running.has_queried = true;
     cl_current_test().record(std::nullopt, 1);

@@ -7,6 +7,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "utest/harness/evidence.hpp"
+
 namespace utest {
 namespace {
 
@@ -62,16 +64,26 @@ double error_of(const Value& actual, const Value& expected, bool in_ulp) {
                                            : error_in_ulp<double>(got, exact);
 }
 
+Value nearest(ValueType type, const Value& value) {
+  if (type == value.type) return value;
+  if (type.kind == ValueType::Kind::floating)
+    return type.size == sizeof(float) ? Value::of(static_cast<float>(value.as_double()))
+                                      : Value::of(value.as_double());
+  const auto bits = static_cast<std::uint64_t>(std::llround(value.as_double()));
+  return {type, bits & (~std::uint64_t{0} >> (64 - 8 * type.size))};
+}
+
 /// Counts the values that `is_wrong`, and describes the first.
 template <class Judge>
 std::optional<Finding> find_wrong(Numbers actual, Numbers expected, const Subject& subject,
-                                  Judge is_wrong) {
+                                  Judge is_wrong, std::optional<std::size_t>& first_wrong) {
   Finding finding{.kind = FindingKind::wrong_value, .subject = subject.name};
   if (actual.size() != expected.size()) {
     finding.subject = "the length of " + subject.name;
     finding.allowed = {Value::of(expected.size())};
     finding.actual = Value::of(actual.size());
     finding.wrong = finding.total = 1;
+    if (evidence::listener != nullptr) evidence::listener->unlinked();
     return finding;
   }
   const bool same_type = actual.type() == expected.type();
@@ -87,6 +99,7 @@ std::optional<Finding> find_wrong(Numbers actual, Numbers expected, const Subjec
     if (!is_wrong(i, got, expected[i], finding)) continue;
     if (is_poison(got)) ++finding.poisoned;
     if (++finding.wrong > 1) continue;
+    first_wrong = i;
     finding.position = position_of(i, finding.total, subject);
     finding.allowed = {expected[i]};
     finding.actual = got;
@@ -113,7 +126,11 @@ std::optional<Finding> compare_exact(Numbers actual, Numbers expected, const Sub
   const auto is_wrong = [](std::size_t, const Value& got, const Value& wanted, Finding&) {
     return !(is_nan(got) && is_nan(wanted));  // Their bits are known to differ.
   };
-  return find_wrong(actual, expected, subject, is_wrong);
+  std::optional<std::size_t> first;
+  std::optional<Finding> finding = find_wrong(actual, expected, subject, is_wrong, first);
+  if (evidence::listener != nullptr && actual.size() == expected.size())
+    evidence::listener->compared(actual, expected, first);
+  return finding;
 }
 
 std::optional<Finding> compare_near(Numbers actual, Numbers expected, const Tolerance& tolerance,
@@ -130,7 +147,17 @@ std::optional<Finding> compare_near(Numbers actual, Numbers expected, const Tole
     if (!finding.deviation) finding.deviation = deviation;
     return true;
   };
-  return find_wrong(actual, expected, subject, is_wrong);
+  std::optional<std::size_t> first;
+  std::optional<Finding> finding = find_wrong(actual, expected, subject, is_wrong, first);
+  if (evidence::listener != nullptr && first) {
+    const Value wanted = expected[*first];
+    const auto is_right = [&](const Value& value) {
+      return error_of(value, wanted, tolerance.in_ulp) <= tolerance.limit(*first);
+    };
+    evidence::listener->wrong_element(actual.bytes(), *first * type.size, actual[*first],
+                                      evidence::accepted_by(nearest(type, wanted), is_right));
+  }
+  return finding;
 }
 
 }  // namespace utest

@@ -28,12 +28,16 @@ constinit std::array<EntryPoint, static_cast<std::size_t>(Entry::none)> entry_po
 #define UTEST_ENTRY_POINT(name, parameters, major, minor) {#name, {major, minor}},
 #include "utest/harness/entry_points.def"
 #undef UTEST_ENTRY_POINT
+#define UTEST_EXTENSION_FUNCTION(name) {#name, {1, 0}},
+#include "utest/harness/extension_functions.def"
+#undef UTEST_EXTENSION_FUNCTION
 }};
 
 void* opened_library = nullptr;
 Version platform_version{1, 0};
 std::atomic<Entry> unpublished_call = Entry::none;
 std::atomic<Entry>* current_call = &unpublished_call;
+Observer* call_observer = nullptr;
 
 EntryPoint& entry_point(Entry entry) {
   return entry_points.at(static_cast<std::size_t>(entry));
@@ -54,13 +58,33 @@ class Passage {
   }
   Passage(const Passage&) = delete;
   Passage& operator=(const Passage&) = delete;
-  ~Passage() { current_call->store(Entry::none, std::memory_order_relaxed); }
+  ~Passage() {
+    if (observed_) call_observer->after(*observed_, result_);
+    current_call->store(Entry::none, std::memory_order_relaxed);
+  }
 
   [[nodiscard]] void* address() const { return point_.address; }
+  void show(std::initializer_list<Word> arguments) {
+    observed_ = call_observer->before(point_.name, arguments);
+  }
+  void note_result(Word result) { result_ = result; }
 
  private:
   EntryPoint& point_;
+  std::optional<std::size_t> observed_;
+  Word result_ = 0;
 };
+
+template <class T>
+Word word_of(T value) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<std::uintptr_t>(value);
+  } else {
+    return static_cast<Word>(value);
+  }
+}
+
+void* through_door(const char* function, void* address);
 
 template <class Function>
 struct Signature;
@@ -73,12 +97,57 @@ struct Signature<Returned(Parameters...)> {
 
   /// Every call passes through here.
   static Result forward(Entry entry, Parameters... arguments) {
-    const Passage passage(entry);
+    Passage passage(entry);
+    if (call_observer != nullptr) passage.show({word_of(arguments)...});
     const auto function = reinterpret_cast<Result (*)(Parameters...)>(passage.address());
     // An exception that escapes from a driver is a crash in this call, as it would be in C.
-    return [&]() noexcept { return function(arguments...); }();
+    const auto call = [&]() noexcept { return function(arguments...); };
+    if constexpr (std::is_void_v<Result>) {
+      call();
+    } else {
+      Result result = call();
+      passage.note_result(word_of(result));
+      if constexpr (std::is_same_v<Result, void*> && sizeof...(Parameters) <= 2) {
+        // Only the two functions that look up an extension's function have this form.
+        return through_door(std::get<const char*>(std::tuple(arguments...)), result);
+      }
+      return result;
+    }
   }
 };
+
+/// Stands for any extension function, whose type may depend on the extension's revision. The
+/// calling conventions of Linux pass integers and pointers alike, and let a function ignore further
+/// arguments.
+template <class Indices>
+struct AnyFunction;
+
+template <std::size_t... index>
+struct AnyFunction<std::index_sequence<index...>> {
+  template <std::size_t>
+  using Slot = std::uintptr_t;
+
+  template <Entry entry>
+  static std::uintptr_t call(Slot<index>... arguments) {
+    return Signature<std::uintptr_t(Slot<index>...)>::forward(entry, arguments...);
+  }
+};
+
+void* through_door(const char* function, void* address) {
+  using Any = AnyFunction<std::make_index_sequence<16>>;
+  static const std::array stand_ins{
+#define UTEST_EXTENSION_FUNCTION(name) std::pair(Entry::name, &Any::call<Entry::name>),
+#include "utest/harness/extension_functions.def"
+#undef UTEST_EXTENSION_FUNCTION
+  };
+  if (function == nullptr || address == nullptr) return address;
+  for (const auto& [entry, stand_in] : stand_ins) {
+    if (name_of(entry) != function) continue;
+    entry_point(entry).address = address;
+    return reinterpret_cast<void*>(stand_in);
+  }
+  return address;
+}
 
 }  // namespace
 
@@ -119,6 +188,10 @@ void set_platform_version(Version version) {
 
 std::uint64_t call_count(Entry entry) {
   return entry_point(entry).calls;
+}
+
+void set_observer(Observer* observer) {
+  call_observer = observer;
 }
 
 void publish_current_call(std::atomic<Entry>* slot) {

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,9 @@ enum class Entry : int {
 #define UTEST_ENTRY_POINT(name, parameters, major, minor) name,
 #include "utest/harness/entry_points.def"
 #undef UTEST_ENTRY_POINT
+#define UTEST_EXTENSION_FUNCTION(name) name,
+#include "utest/harness/extension_functions.def"
+#undef UTEST_EXTENSION_FUNCTION
   none,
 };
 
@@ -33,5 +38,23 @@ std::uint64_t call_count(Entry entry);
 
 /// Keeps the call in progress in `slot`, where another process can read it after a crash.
 void publish_current_call(std::atomic<Entry>* slot);
+
+/// An argument or a result, whatever its type.
+using Word = std::uint64_t;
+
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// Returns a number for `after`, unless the call is of no interest.
+  virtual std::optional<std::size_t> before(std::string_view function,
+                                            std::span<const Word> arguments) = 0;
+  virtual void after(std::size_t call, Word result) = 0;
+};
+
+void set_observer(Observer* observer);
 
 }  // namespace utest::door

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "utest/harness/build.hpp"
+#include "utest/harness/evidence.hpp"
 #include "utest/harness/kernel_files.hpp"
 #include "utest/harness/offline_programs.hpp"
 #include "utest/test.hpp"
@@ -164,7 +165,9 @@ void Execution::report(Finding finding) {
   if (taints_process(finding.kind)) aftermath_ = Aftermath::retire;
   // A check in a loop may fail a million times. Past the cap, only what is new is worth sending.
   const bool is_new = kinds_reported_.emplace(labels_, finding.kind).second;
-  if (++findings_ <= max_similar_findings || is_new) sink_(std::move(finding));
+  if (++findings_ > max_similar_findings && !is_new) return;
+  if (evidence::listener != nullptr) evidence::listener->verdict(&finding);
+  sink_(std::move(finding));
 }
 
 void Execution::report_progress(std::optional<double> fraction_done) {

@@ -1,5 +1,7 @@
 #include "utest/mistakes.hpp"
 
+#include "utest/harness/evidence.hpp"
+
 namespace utest {
 namespace {
 
@@ -18,12 +20,15 @@ void try_mistake(Test& t, const std::string& function, const CallMaker& new_call
   const std::unique_ptr<Call> call = prepared_call();
   mistake.make(*call);
   const Bytes before = call->state();
+  if (evidence::listener != nullptr) evidence::listener->mistake_follows(function, mistake.allowed);
   const Answer answer = call->make();
   t.expect_status(answer.status, mistake.allowed, function, where);
   if (answer.status == CL_SUCCESS) {
     t.retire_worker();  // The driver acted on invalid arguments.
     return;
   }
+  if (answer.has_result && evidence::listener != nullptr)
+    evidence::listener->wrong_result(function);
   t.expect(!answer.has_result, "a call that fails gives no object, pointer or event", {}, where);
   const Bytes after = call->state();
   if (t.expect(after.size() == before.size(), "a call that fails changes nothing", {}, where)) {

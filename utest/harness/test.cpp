@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "utest/harness/evidence.hpp"
 #include "utest/harness/execution.hpp"
 #include "utest/harness/failure_pictures.hpp"
 
@@ -52,6 +53,7 @@ cl::Event Test::run(const cl::Kernel& kernel, const Range& range,
 
 bool Test::record(std::optional<Finding> finding, std::size_t checks, Location where) {
   execution_->count_checks(checks);
+  if (!finding && evidence::listener != nullptr) evidence::listener->verdict(nullptr);
   if (!finding) return true;
   finding->file = where.file;
   finding->line = where.line;
@@ -92,7 +94,10 @@ bool Test::expect_text(std::string_view actual, std::string_view expected, std::
 
 bool Test::expect_status(cl_int actual, const std::vector<cl_int>& allowed, std::string_view call,
                          Location where) {
-  if (std::ranges::count(allowed, actual) != 0) return record(std::nullopt, 1, where);
+  if (std::ranges::count(allowed, actual) != 0) {
+    if (evidence::listener != nullptr) evidence::listener->right_status(call, actual, allowed);
+    return record(std::nullopt, 1, where);
+  }
   Finding finding{.kind = FindingKind::wrong_status,
                   .subject = std::string(call),
                   .actual = status_value(actual)};

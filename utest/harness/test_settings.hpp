@@ -11,6 +11,13 @@ namespace utest {
 
 inline constexpr double default_timeout_seconds = 60;
 
+/// Of a test's calls, for its reproducer.
+struct Recording {
+  std::string folder{};  ///< Empty for none.
+  bool wants_smallest = false;
+  bool wants_passed_checks = false;
+};
+
 struct TestSettings {
   Level level = Level::quick;
   std::uint64_t seed = 1;
@@ -22,6 +29,7 @@ struct TestSettings {
   std::string export_programs{};  ///< The folder to write each program to.
   /// The parts of batches whose build has crashed or hung a worker.
   std::set<std::string> fatal_builds{};
+  Recording recording{};
 };
 
 }  // namespace utest

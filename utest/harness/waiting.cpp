@@ -4,6 +4,8 @@
 #include <list>
 #include <mutex>
 
+#include "utest/harness/evidence.hpp"
+
 namespace utest {
 
 void drain(cl_command_queue queue) {
@@ -30,6 +32,7 @@ struct CallbackLog::Shared {
   std::mutex mutex;
   std::condition_variable grown;
   std::vector<Entry> entries;
+  std::vector<void*> tickets;
 };
 
 struct CallbackLog::Ticket {
@@ -44,8 +47,9 @@ void* CallbackLog::user_data(int label, std::function<void()> also) const {
   // Never freed: a faulty driver may call twice, or while the process ends.
   static auto* const tickets = new std::list<Ticket>;
   static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  return &tickets->emplace_back(Ticket{shared_, label, std::move(also)});
+  const std::scoped_lock lock(mutex, shared_->mutex);
+  return shared_->tickets.emplace_back(
+      &tickets->emplace_back(Ticket{shared_, label, std::move(also)}));
 }
 
 void CallbackLog::add(void* user_data, const void* object, cl_int status) {
@@ -58,7 +62,12 @@ void CallbackLog::add(void* user_data, const void* object, cl_int status) {
 
 std::vector<CallbackLog::Entry> CallbackLog::entries() const {
   const std::scoped_lock lock(shared_->mutex);
-  return shared_->entries;
+  const std::vector<Entry>& entries = shared_->entries;
+  if (evidence::listener != nullptr) {
+    evidence::listener->callbacks_seen(shared_->tickets, entries.size(),
+                                       entries.empty() ? 0 : entries.back().status);
+  }
+  return entries;
 }
 
 bool CallbackLog::expect_count(Test& t, std::size_t count, Location where) const {

@@ -116,8 +116,8 @@ void Console::show_notice(std::string_view text) {
   std::cerr << "utest_run: " << printable(text) << std::endl;
 }
 
-void Console::show_summary(const Results& results) {
-  print(summary_of(results));
+void Console::show_summary(const Results& results, const std::string& folder) {
+  print(summary_of(results, folder));
 }
 
 void Console::print(const std::string& text) {

@@ -21,7 +21,7 @@ class Console {
   void show_rerun(const TestRecord& test, std::string_view remark);
   /// On standard error.
   void show_notice(std::string_view text);
-  void show_summary(const Results& results);
+  void show_summary(const Results& results, const std::string& folder);
 
  private:
   [[nodiscard]] std::string status_line(const TestRecord& test) const;

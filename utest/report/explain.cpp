@@ -245,6 +245,7 @@ std::string details_of(const TestRecord& test) {
   std::string text = indented(test.message, "");
   if (!test.output.empty()) text += labelled("output", indented(trimmed(test.output), "| "));
   if (!test.baseline.empty()) text += labelled("baseline", test.baseline);
+  if (!test.reproducer.empty()) text += labelled("repro", test.reproducer);
   return printable(text);
 }
 

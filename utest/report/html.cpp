@@ -53,6 +53,8 @@ class CellWriter {
     for (const std::string& path : test.attachments) {
       more["files"].push_back({{"path", path}, {"png", picture_in_hex(path, test)}});
     }
+    for (const std::string& path : test.reproducer_files)
+      more["files"].push_back({{"path", path}, {"png", ""}});
     if (!more.is_null()) cell.push_back(std::move(more));
     return cell;
   }

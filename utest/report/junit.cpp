@@ -64,6 +64,8 @@ void add_case(pugi::xml_node suite, const TestRecord& test, Counts& counts) {
     set(node.append_child("skipped"), "message",
         is_known ? fmt::format("{}: {}", describe(test.verdict), test.baseline) : test.message);
     if (is_known) node.append_child("system-out").text() = details_of(test).c_str();
+  } else if (!test.reproducer.empty()) {
+    node.append_child("system-out").text() = details_of(test).c_str();
   }
 }
 

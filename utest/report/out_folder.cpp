@@ -35,8 +35,8 @@ OutFolder::OutFolder(fs::path path) : path_(std::move(path)) {
 
 fs::path OutFolder::start_afresh() {
   fs::path earlier;
-  for (const std::string_view name :
-       {results_file_name, junit_file_name, html_file_name, attachments_folder_name}) {
+  for (const std::string_view name : {results_file_name, junit_file_name, html_file_name,
+                                      attachments_folder_name, reproducers_folder_name}) {
     if (!fs::exists(fs::symlink_status(path_ / name))) continue;
     for (int number = 1; earlier.empty(); ++number) {
       const fs::path candidate = path_ / earlier_folder_name / std::to_string(number);
@@ -79,9 +79,10 @@ void OutFolder::append(const std::string& line, Durability durability) {
   }
 }
 
-std::string OutFolder::save(const TestRecord& test, const Attachment& file) const {
-  const fs::path relative = fs::path(attachments_folder_name) / test.device / test.name /
-                            fs::path(file.file_name).filename();
+std::string OutFolder::save(const TestRecord& test, const Attachment& file,
+                            std::string_view subfolder) const {
+  const fs::path relative =
+      fs::path(subfolder) / test.device / test.name / fs::path(file.file_name).filename();
   make_folder(path_ / relative.parent_path());
   write_file(path_ / relative, file.content);
   return relative;

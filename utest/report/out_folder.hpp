@@ -11,6 +11,7 @@
 namespace utest {
 
 inline constexpr std::string_view attachments_folder_name = "attachments";
+inline constexpr std::string_view reproducers_folder_name = "repro";
 inline constexpr std::string_view earlier_folder_name = "earlier";
 
 /// Every failure, a full disk too, is a SetupError.
@@ -31,7 +32,11 @@ class OutFolder {
   void append(const std::string& line, Durability durability = Durability::soon);
 
   /// Returns its path below the folder.
-  std::string save(const TestRecord& test, const Attachment& file) const;
+  std::string save(const TestRecord& test, const Attachment& file,
+                   std::string_view subfolder = attachments_folder_name) const;
+  [[nodiscard]] std::filesystem::path reproducer_folder(const TestRecord& test) const {
+    return path_ / reproducers_folder_name / test.device / test.name;
+  }
 
  private:
   void open_results();

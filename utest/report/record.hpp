@@ -111,7 +111,9 @@ struct TestRecord {
   std::vector<std::string> notes{};
   std::vector<Measurement> measurements{};
   std::optional<WorstError> worst_error{};
-  std::vector<std::string> attachments{};  ///< Paths below the folder of the results.
+  std::vector<std::string> attachments{};       ///< Paths below the folder of the results.
+  std::string reproducer{};                     ///< The path of repro.c, likewise.
+  std::vector<std::string> reproducer_files{};  ///< With repro.c.
 };
 
 struct EndRecord {

@@ -80,6 +80,8 @@ void visit_fields(TestRecord& test, auto& fields) {
   fields.unless_empty("measurements", test.measurements);
   fields.unless_empty("worst_error", test.worst_error);
   fields.unless_empty("attachments", test.attachments);
+  fields.unless_empty("reproducer", test.reproducer);
+  fields.unless_empty("reproducer_files", test.reproducer_files);
 }
 
 void visit_fields(EndRecord& end, auto& fields) {

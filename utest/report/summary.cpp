@@ -36,6 +36,16 @@ std::string news_list(const std::vector<const TestRecord*>& tests) {
   return lines.empty() ? "" : "  to look at:\n" + shortened(lines, 40);
 }
 
+std::string reproducer_list(const std::vector<const TestRecord*>& tests,
+                            const std::string& folder) {
+  std::vector<std::string> lines;
+  for (const TestRecord* test : tests) {
+    if (!test->reproducer.empty())
+      lines.push_back(std::filesystem::path(folder) / test->reproducer);
+  }
+  return lines.empty() ? "" : "  reproducers:\n" + shortened(lines, 20);
+}
+
 std::string skip_list(const std::vector<const TestRecord*>& tests) {
   std::map<std::string, std::size_t> count_by_reason;
   for (const TestRecord* test : tests) {
@@ -101,14 +111,14 @@ std::string_view describe(Verdict verdict) {
   return "";
 }
 
-std::string summary_of(const Results& results) {
+std::string summary_of(const Results& results, const std::string& folder) {
   std::string text = "\n";
   for (const DeviceRecord& device : results.devices()) {
     const std::vector<const TestRecord*> tests = results.tests_of(device.id);
     text += title_of(device) + '\n';
     if (results.devices().size() > 1) text += fmt::format("  {}\n", counts(results.tally(device)));
     text += slowest_list(tests) + skip_list(tests) + untested_list(device, tests.size()) +
-            news_list(tests);
+            news_list(tests) + reproducer_list(tests, folder);
   }
   const Tally tally = results.tally();
   if (!results.end.complete) text += "The run is incomplete.\n";

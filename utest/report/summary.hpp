@@ -13,6 +13,6 @@ std::string title_of(const DeviceRecord& device);
 std::string_view describe(Verdict verdict);
 
 /// What ends a run on the console. The last line is "N passed, N failed, N skipped".
-std::string summary_of(const Results& results);
+std::string summary_of(const Results& results, const std::string& folder = "");
 
 }  // namespace utest

@@ -10,6 +10,7 @@
 #include "utest/report/explain.hpp"
 #include "utest/runner/interruption.hpp"
 #include "utest/runner/lane.hpp"
+#include "utest/runner/reproduction.hpp"
 
 namespace utest {
 namespace {
@@ -52,6 +53,7 @@ class DeviceRun {
   DeviceRun(FoundDriver& driver, const ListedDevice& device, const Options& options,
             Journal& journal)
       : site_{driver, device, options.settings, journal},
+        options_(options),
         journal_(journal),
         max_lanes_(options.jobs == 0 ? workers_that_fit() : options.jobs) {
     lanes_.emplace_back(site_, 0, std::move(driver.worker));
@@ -71,8 +73,11 @@ class DeviceRun {
   void run_test(Lane& lane, const TestCase& test, Company company);
   void rerun_failures();
   void rerun(Lane& lane, const Rerun& failure);
+  void write_reproducers();
+  void write_reproducer(Lane& lane, const TestCase& test);
 
   Site site_;
+  const Options& options_;
   Journal& journal_;
   std::size_t max_lanes_;
   std::deque<Lane> lanes_;
@@ -82,6 +87,7 @@ class DeviceRun {
   std::vector<Rerun> reruns_together_;  ///< They left their workers sound.
   std::vector<Rerun> reruns_apart_;
   std::vector<Rerun> reruns_alone_;
+  std::map<const TestCase*, std::optional<Finding>> telling_findings_;
 };
 
 void DeviceRun::run(const Agenda& agenda) {
@@ -123,6 +129,7 @@ void DeviceRun::run(const Agenda& agenda) {
     first_lane.retire();
   }
   rerun_failures();
+  write_reproducers();
 }
 
 void DeviceRun::in_parallel(std::size_t count, const Work& work) {
@@ -171,6 +178,7 @@ void DeviceRun::run_test(Lane& lane, const TestCase& test, Company company) {
         "it ran out of resources beside other tests, so it ran alone");
   }
 
+  telling_findings_[&test] = telling_finding(attempt.outcome);
   TestRecord record = journal_.test_finished(test, attempt.outcome);
   const bool is_new_failure = is_failure(record.status) && is_news(record.verdict);
   if (!is_new_failure || attempt.outcome.has(FindingKind::blocked)) return;
@@ -211,11 +219,36 @@ void DeviceRun::rerun(Lane& lane, const Rerun& failure) {
   journal_.test_rerun(failure.first, repeats, remark);
 }
 
+void DeviceRun::write_reproducers() {
+  TestList together;
+  TestList alone;
+  for (const TestCase* test : journal_.tests_to_reproduce())
+    (runs_alone(*test, site_.settings.level) ? alone : together).push_back(test);
+  if (!together.empty()) {
+    in_parallel(together.size(),
+                [&](Lane& lane, std::size_t job) { write_reproducer(lane, *together[job]); });
+  }
+  for (const TestCase* test : alone)
+    write_reproducer(lanes_.front(), *test);
+}
+
+void DeviceRun::write_reproducer(Lane& lane, const TestCase& test) {
+  journal_.add_reproducer(test, [&] {
+    // The results from before a --resume have only the text of their findings.
+    const auto known = telling_findings_.find(&test);
+    return reproduce(
+        site_, lane, test,
+        known != telling_findings_.end() ? known->second : telling_finding(lane.run(test).outcome),
+        options_);
+  });
+}
+
 }  // namespace
 
 void run_on_device(FoundDriver& driver, const ListedDevice& device, const Agenda& agenda,
                    const Options& options, Journal& journal) {
-  if (agenda.suspects.empty() && agenda.tests.empty()) return;
+  if (agenda.suspects.empty() && agenda.tests.empty() && journal.tests_to_reproduce().empty())
+    return;
   try {
     DeviceRun(driver, device, options, journal).run(agenda);
   } catch (const DeviceLost& loss) {

@@ -76,6 +76,7 @@ void Journal::resume(const RunRecord& run, const std::vector<DeviceRecord>& devi
 
 Agenda Journal::begin_device(const DeviceRecord& device, const TestList& selected) {
   device_ = device.id;
+  selected_ = selected;
   --devices_left_;
   const Baseline& baseline = baselines_.at(device_);
   if (!options_.baseline.empty() && !options_.update_baseline && baseline.files().empty()) {
@@ -156,6 +157,55 @@ void Journal::test_rerun(TestRecord record, bool repeats, const std::string& rem
   store(std::move(record));
 }
 
+TestList Journal::tests_to_reproduce() {
+  const std::scoped_lock lock(mutex_);
+  TestList tests;
+  if (!out_ || options_.reproducers == Reproducers::none || interruption::requested()) return tests;
+  constexpr std::size_t max_reproducers = 20;
+  const bool wants_all = options_.reproducers == Reproducers::all;
+  const auto has_one = [](const TestRecord& test) { return !test.reproducer.empty(); };
+  const std::size_t earlier = std::ranges::count_if(results_.tests(), has_one);
+  for (const TestRecord* record : results_.tests_of(device_)) {
+    if (!wants_all && earlier + tests.size() >= max_reproducers) break;
+    const bool is_wanted = wants_all ? record->status != Status::skip
+                                     : is_failure(record->status) && is_news(record->verdict);
+    // A folder without a record is left by a recording that took the machine down.
+    if (!is_wanted || !can_be_recorded(*record) || fs::exists(out_->reproducer_folder(*record)))
+      continue;
+    const TestCase* test = Catalog::registered().find(record->name);
+    if (std::ranges::count(selected_, test) != 0) tests.push_back(test);
+  }
+  return tests;
+}
+
+void Journal::add_reproducer(const TestCase& test,
+                             const std::function<std::vector<Attachment>()>& make) {
+  std::unique_lock lock(mutex_);
+  if (!out_) return;
+  TestRecord record = *results_.find(device_, test.info.name);
+  const fs::path folder = out_->reproducer_folder(record);
+  fs::create_directories(folder);
+  lock.unlock();
+  std::vector<Attachment> files;
+  try {
+    files = make();
+  } catch (...) {
+    fs::remove(folder);
+    throw;
+  }
+  lock.lock();
+  if (!out_) return;
+  for (const Attachment& file : files)
+    record.reproducer_files.push_back(out_->save(record, file, reproducers_folder_name));
+  record.reproducer = record.reproducer_files.front();
+  store(std::move(record));
+}
+
+DeviceRecord Journal::device_record() {
+  const std::scoped_lock lock(mutex_);
+  return *results_.find_device(device_);
+}
+
 void Journal::store(TestRecord record) {
   if (out_) write(json_line(record));
   results_.put(std::move(record));
@@ -224,7 +274,7 @@ ExitStatus Journal::end_run() {
   } catch (const SetupError& error) {
     problem(error.what());
   }
-  console_.show_summary(results_);
+  console_.show_summary(results_, options_.out);
   const ExitStatus status = results_.exit_status();
   return status == exit_news && updated ? exit_success : status;
 }

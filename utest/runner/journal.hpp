@@ -37,6 +37,13 @@ class Journal {
   /// Adds to a failure what a second run showed. `remark` is a part of an explanation.
   void test_rerun(TestRecord record, bool repeats, const std::string& remark);
 
+  /// Those of the device's tests that should have a reproducer and have none yet, also from before
+  /// a --resume.
+  TestList tests_to_reproduce();
+  /// Stores the files that `make` returns, the first of which is repro.c.
+  void add_reproducer(const TestCase& test, const std::function<std::vector<Attachment>()>& make);
+  DeviceRecord device_record();
+
   void notice(const std::string& text);
   /// Something that was asked for cannot be done, so the status will be 2.
   void problem(const std::string& text);
@@ -65,6 +72,7 @@ class Journal {
   std::vector<StartRecord> in_flight_earlier_;
   bool resumed_ = false;
   std::string device_;
+  TestList selected_;
   std::size_t devices_left_ = 0;
   std::size_t tests_left_ = 0;
   std::atomic<std::size_t> new_failures_ = 0;

@@ -63,7 +63,7 @@ void Lane::assess(bool with_compiler) {
   }
 }
 
-std::optional<std::string> Lane::start_worker() {
+std::optional<std::string> Lane::load_driver() {
   worker_ = std::make_unique<Worker>();
   history_.clear();
   startup_output_.clear();
@@ -79,7 +79,11 @@ std::optional<std::string> Lane::start_worker() {
     return "the driver no longer offers the same devices" + loaded.problem;
   }
   if (loaded.build_id != site_.driver.loaded.build_id) return "the driver's library was replaced";
+  return std::nullopt;
+}
 
+std::optional<std::string> Lane::start_worker() {
+  if (std::optional<std::string> failure = load_driver()) return failure;
   for (const HealthCheck* check : site_.working_checks) {
     const Outcome outcome = run_check(*check);
     if (!outcome.findings.empty()) return with_output(why_it_fails(*check, outcome), outcome);
@@ -141,6 +145,24 @@ Attempt Lane::run(const TestCase& test) {
   }
   history_.push_back(&test);
   return attempt;
+}
+
+Outcome Lane::record(const TestCase& test, TestSettings settings) {
+  retire();
+  if (const std::optional<std::string> failure = load_driver()) {
+    worker_.reset();
+    throw DeviceLost(*failure);
+  }
+  {
+    const std::scoped_lock lock(site_.mutex);
+    settings.fatal_builds = site_.fatal_builds;
+  }
+  Outcome outcome =
+      worker_->run({site_.device.position, test.info.name, false, settings, site_.defects},
+                   watch(test.info.name));
+  if (aftermath_of(outcome) == Aftermath::check_exit) settle(outcome);
+  worker_.reset();
+  return outcome;
 }
 
 void Lane::retire() {

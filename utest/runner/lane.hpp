@@ -48,6 +48,8 @@ class Lane {
   /// Finds out which basic steps work on the device.
   void assess(bool with_compiler);
   Attempt run(const TestCase& test);
+  /// Runs it in a worker that does nothing else, so that the recording has all its objects.
+  Outcome record(const TestCase& test, TestSettings settings);
   /// Ends the worker normally. The next test gets a fresh one.
   void retire();
 
@@ -55,6 +57,7 @@ class Lane {
   void ensure_worker();
   /// Returns what went wrong, or nothing.
   std::optional<std::string> start_worker();
+  std::optional<std::string> load_driver();
   Outcome run_check(const HealthCheck& check);
   Outcome run_until_built(const TestCase& test);
   void settle(Outcome& outcome);

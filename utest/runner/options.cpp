@@ -40,6 +40,13 @@ Level parse_level(const std::string& text) {
   return static_cast<Level>(found - level_names.begin());
 }
 
+Reproducers parse_reproducers(const std::string& text) {
+  if (text == "new") return Reproducers::of_news;
+  if (text == "all") return Reproducers::all;
+  if (text == "none") return Reproducers::none;
+  throw CLI::ValidationError("--repro", fmt::format("give new, all or none, not {}", text));
+}
+
 /// A failure prints nested labels with spaces between them, and may be pasted as it is.
 std::vector<std::string> parse_subcases(const std::vector<std::string>& given) {
   std::vector<std::string> labels = split(fmt::format("{}", fmt::join(given, " ")), " ");
@@ -101,7 +108,13 @@ void add_debugging(CLI::App& app, Options& options) {
 void add_nightly(CLI::App& app, Options& options) {
   app.option_defaults()->group("Nightly");
   CLI::Option* out = add_path(app, "--out", options.out, "DIR",
-                              "Write results.jsonl, junit.xml and report.html there");
+                              "Write results.jsonl, junit.xml, report.html and repro/ there");
+  app.add_option_function<std::string>(
+         "--repro", [&](const std::string& text) { options.reproducers = parse_reproducers(text); },
+         "Reproducers for: new (the first 20 new failures; default), all tests, or none")
+      ->type_name("WHICH")
+      ->needs(out)
+      ->excludes("--in-process");
   app.add_flag("--resume", options.resume, "Finish the run that --out holds")
       ->needs(out)
       ->excludes("--input");

@@ -10,6 +10,9 @@
 
 namespace utest {
 
+/// The tests that get a reproducer in --out.
+enum class Reproducers { of_news, all, none };
+
 struct Options {
   std::vector<std::string> argv;
   bool list = false;
@@ -29,6 +32,7 @@ struct Options {
   bool keep_cache = false;
 
   std::string out;
+  Reproducers reproducers = Reproducers::of_news;
   bool resume = false;
   std::string baseline;
   bool update_baseline = false;

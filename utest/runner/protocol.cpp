@@ -1,17 +1,7 @@
 // Messages travel as MessagePack, which carries any bytes in a string, and NaN.
 #include "utest/runner/protocol.hpp"
 
-#include <nlohmann/json.hpp>
-
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& value) {
-    if (value) out = *value;
-  }
-  static void from_json(const json& in, std::optional<T>& value) {
-    if (!in.is_null()) value = in.get<T>();
-  }
-};
+#include "utest/report/json_optional.hpp"
 
 /// A variant is the index of its alternative, and the value.
 template <class... Alternatives>
@@ -44,8 +34,9 @@ FIELDS(Capabilities, platform_name, platform_suffix, name, type, driver_version,
 FIELDS(Driver, library, named_by_user)
 FIELDS(DeviceHandle, capabilities)
 FIELDS(LoadedDriver, state, problem, path, build_id, devices)
+FIELDS(Recording, folder, wants_smallest, wants_passed_checks)
 FIELDS(TestSettings, level, seed, subcases, inputs, repeat, timeout_seconds, programs,
-       export_programs, fatal_builds)
+       export_programs, fatal_builds, recording)
 FIELDS(LoadRequest, driver, scratch, piglit_paths, keep_cache, lane)
 FIELDS(RunRequest, device, test, is_health_check, settings, defects)
 

@@ -17,6 +17,8 @@
 namespace utest {
 namespace {
 
+constexpr const char* loss_of_machine = "whatever ended the whole run";
+
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
   std::tm fields{};
@@ -105,6 +107,11 @@ TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::st
   return record;
 }
 
+bool can_be_recorded(const TestRecord& test) {
+  return !test.symptom.starts_with("blocked") &&
+         test.message.find(loss_of_machine) == std::string::npos;
+}
+
 Outcome outcome_of_forbidden(const std::string& reason) {
   Outcome outcome;
   outcome.completion = {.skip_reason = "the baseline forbids it"};
@@ -116,7 +123,7 @@ Outcome outcome_of_lost_machine() {
   Outcome outcome;
   outcome.findings.push_back(
       {.kind = FindingKind::crash,
-       .subject = "whatever ended the whole run",
+       .subject = loss_of_machine,
        .detail = "The run died twice during this test, the second time with nothing else running.\n"
                  "To leave it out, list it in the baseline as Forbid."});
   return outcome;

@@ -16,6 +16,9 @@ std::vector<std::string> untested_extensions(const DeviceRecord& device, const C
 TestRecord record_of(const TestCase& test, const Outcome& outcome, const std::string& device,
                      const Options& options);
 
+/// Not if a broken basic step blocked the test, or if it took the machine down.
+bool can_be_recorded(const TestRecord& test);
+
 /// For tests that are not run.
 Outcome outcome_of_forbidden(const std::string& reason);
 Outcome outcome_of_lost_machine();

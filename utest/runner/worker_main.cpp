@@ -12,6 +12,7 @@
 #include "utest/harness/execution.hpp"
 #include "utest/harness/health.hpp"
 #include "utest/piglit/piglit.hpp"
+#include "utest/repro/recorder.hpp"
 #include "utest/runner/channel.hpp"
 #include "utest/runner/current_call.hpp"
 #include "utest/runner/discovery.hpp"
@@ -61,6 +62,8 @@ class Server {
       device_.emplace(handle.platform, handle.id, handle.capabilities);
     }
     device_->set_defects(request.defects);
+    if (!request.settings.recording.folder.empty())
+      repro::start_recording(request.settings.recording, *device_);
     run_test(test_for(request), *device_, request.settings,
              [this](TestEvent event) { forward(std::move(event)); });
     return true;

@@ -112,7 +112,7 @@ bool WorkerProcess::has_ended() {
 
 std::string WorkerProcess::whereabouts() const {
   const std::string_view call = door::name_of(*current_call_.slot());
-  return call.empty() ? "outside any core OpenCL call" : fmt::format("in {}", call);
+  return call.empty() ? "outside any OpenCL call" : fmt::format("in {}", call);
 }
 
 Finding WorkerProcess::ending() const {

@@ -24,7 +24,7 @@ TEST_P(BuiltinFault, IsCaughtAndNamed) {
   write("new", std::string(fault.call) + fault.statement);
   const Finished run =
       sh(R"sh(LD_PRELOAD="$SHIM" SHIM_REPLACE="$(cat old)" SHIM_WITH="$(cat new)" )sh" +
-         std::string("utest_run --device 0 --out out ") + fault.test);
+         std::string("utest_run --device 0 --out out --repro none ") + fault.test);
   ASSERT_THAT(run, Exits(1));
   EXPECT_EQ(record(fault.test).symptom, fault.symptom) << run;
 }

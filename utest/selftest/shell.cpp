@@ -29,7 +29,10 @@ Finished ShellTest::sh(const std::string& command) const {
 }
 
 Finished ShellTest::fixture(const std::string& arguments, const std::string& variables) const {
-  return sh(variables + " utest_fixture --icd \"$MOCK\" --out out " + arguments);
+  const bool has_choice = arguments.find("--repro") != std::string::npos ||
+                          arguments.find("--in-process") != std::string::npos;
+  return sh(variables + " utest_fixture --icd \"$MOCK\" --out out " +
+            (has_choice ? "" : "--repro none ") + arguments);
 }
 
 void ShellTest::write(const std::string& name, std::string_view content) const {

@@ -42,7 +42,7 @@ class ShellTest : public testing::Test {
   /// The programs are on the PATH. $MOCK and $NEW_MOCK are two builds of the mock driver, $SHIM is
   /// the library of planted faults, and $SOURCE the top of the source tree.
   [[nodiscard]] Finished sh(const std::string& command) const;
-  /// utest_fixture on the mock driver, with its results in `out`.
+  /// utest_fixture on the mock driver, with its results in `out`. No reproducers unless asked for.
   [[nodiscard]] Finished fixture(const std::string& arguments,
                                  const std::string& variables = "") const;
 

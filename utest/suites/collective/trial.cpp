@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "utest/harness/evidence.hpp"
 #include "utest/suites/collective/operands.hpp"
 
 namespace utest::collective {
@@ -20,10 +21,13 @@ void store(Bytes& bytes, const DataType& type, std::size_t item, const model::Ve
     std::memcpy(start + component * size, &value[component], size);
 }
 
+std::size_t offset_of(const DataType& type, std::size_t item, std::size_t component) {
+  return item * type.size() + component * type.scalar.size();
+}
+
 Bits load(const Bytes& bytes, const DataType& type, std::size_t item, std::size_t component) {
   Bits value = 0;
-  const std::size_t size = type.scalar.size();
-  std::memcpy(&value, &bytes[item * type.size() + component * size], size);
+  std::memcpy(&value, &bytes[offset_of(type, item, component)], type.scalar.size());
   return value;
 }
 
@@ -100,11 +104,19 @@ class Judge {
         finding_.allowed = {returns_truth_ && right != 0 ? Value::of(std::string("not 0"))
                                                          : value_of(type_.scalar, right)};
         finding_.actual = value_of(type_.scalar, actual);
+        wrong_offset_ = offset_of(type_, roster.items[id], component);
+        right_ = right;
       }
     }
   }
 
   void report(Test& t) const {
+    if (finding_.wrong != 0 && evidence::listener != nullptr) {
+      const auto accepts = [&](const Value& value) { return is_right(value.bits, right_); };
+      evidence::listener->wrong_element(
+          std::as_bytes(std::span(results_)), wrong_offset_, *finding_.actual,
+          evidence::accepted_by(value_of(type_.scalar, right_), accepts));
+    }
     t.record(finding_.wrong == 0 ? std::nullopt : std::optional(finding_), finding_.total);
   }
 
@@ -130,6 +142,8 @@ class Judge {
   Bytes results_;
   DataType type_ = overload_.result();
   bool returns_truth_ = overload_.returns_truth();
+  std::size_t wrong_offset_ = 0;
+  Bits right_ = 0;
   Finding finding_{.kind = FindingKind::wrong_value, .subject = overload_.function().name};
 };
 

@@ -1,5 +1,7 @@
 #include "utest/suites/event/holding.hpp"
 
+#include "utest/harness/evidence.hpp"
+
 namespace utest::event {
 namespace {
 
@@ -49,6 +51,7 @@ void Drain::tempt() const {
 }
 
 void pause_briefly() {
+  if (evidence::listener != nullptr) evidence::listener->paused();
   std::this_thread::sleep_for(std::chrono::microseconds(500));
 }
 
@@ -125,6 +128,7 @@ cl_int status_of(const cl::Event& event) {
 
 cl_int poll_until_ended(Test& t, const cl::Event& event) {
   poll_until(t, [&] { return status_of(event) <= CL_COMPLETE; });
+  if (evidence::listener != nullptr) evidence::listener->polled_until_ended(event());
   return status_of(event);
 }
 
@@ -146,16 +150,14 @@ bool expect_callback_from(Test& t, const std::function<void(Device&)>& body, con
 }
 
 bool expect_held(Test& t, const cl::Event& event, const std::string& what, Location where) {
-  const cl_int status = status_of(event);
-  return t.expect(status == CL_QUEUED || status == CL_SUBMITTED,
-                  what + " is CL_QUEUED (3) or CL_SUBMITTED (2) while a prerequisite is held",
-                  {{"status", Value::of(status)}}, where);
+  return evidence::expect_between(
+      t, {"status", Value::of(status_of(event))}, CL_SUBMITTED, CL_QUEUED,
+      what + " is CL_QUEUED (3) or CL_SUBMITTED (2) while a prerequisite is held", where);
 }
 
 bool expect_complete(Test& t, const cl::Event& event, const std::string& what, Location where) {
-  const cl_int status = status_of(event);
-  return t.expect(status == CL_COMPLETE, what + " is CL_COMPLETE (0)",
-                  {{"status", Value::of(status)}}, where);
+  return evidence::expect_between(t, {"status", Value::of(status_of(event))}, CL_COMPLETE,
+                                  CL_COMPLETE, what + " is CL_COMPLETE (0)", where);
 }
 
 }  // namespace utest::event

@@ -1,4 +1,5 @@
 // Profiling Operations on Memory Objects and Kernels.
+#include "utest/harness/evidence.hpp"
 #include "utest/query.hpp"
 #include "utest/suites/event/commands.hpp"
 
@@ -28,6 +29,8 @@ Query stamp_query(const cl::Event& event, cl_profiling_info name) {
 void expect_no_later(Test& t, const std::string& first_name, cl_ulong first,
                      const std::string& second_name, cl_ulong second,
                      Location where = Location::here()) {
+  if (first > second && evidence::listener != nullptr)
+    evidence::listener->wrong_order(Value::of(first), Value::of(second));
   t.expect(first <= second, first_name + " is no later than " + second_name,
            {{first_name, Value::of(first)}, {second_name, Value::of(second)}}, where);
 }

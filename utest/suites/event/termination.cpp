@@ -5,6 +5,8 @@
 // That leaves open what a blocking call returns if it is terminated while it waits.
 #include "utest/suites/event/commands.hpp"
 
+#include "utest/harness/evidence.hpp"
+
 namespace utest::event {
 namespace {
 
@@ -27,8 +29,8 @@ cl_int final_status(Test& t, const cl::Event& event) {
 
 bool expect_terminated(Test& t, const cl::Event& event, Location where = Location::here()) {
   const cl_int status = final_status(t, event);
-  return t.expect(status < 0, "the command's status is negative", {{"status", Value::of(status)}},
-                  where);
+  return evidence::expect_between(t, {"status", Value::of(status)}, CL_INT_MIN, -1,
+                                  "the command's status is negative", where);
 }
 
 /// Related commands share a test, since each test here costs the start of a new process.
@@ -226,7 +228,8 @@ void callback_reports_failure(Test& t, const Listener& listener) {
   };
   if (!expect_callback_from(t, fail_and_release, log)) return;
   const cl_int status = log.entries().front().status;
-  t.expect(status < 0, "the callback gets a negative status", {{"status", Value::of(status)}});
+  evidence::expect_between(t, {"status", Value::of(status)}, CL_INT_MIN, -1,
+                           "the callback gets a negative status");
 }
 
 const Register callback{{.name = "event.failure.callback",

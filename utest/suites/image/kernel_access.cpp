@@ -127,6 +127,8 @@ double expect_reads(Test& t, const TestImage& image, const Reading& reading,
         fmt::format("({:.10g}), component {}", fmt::join(coordinates, ", "), mismatch.channel);
     finding.inputs.push_back(
         {"result", Value::of(fmt::format("({:.10g})", fmt::join(results[mismatch.index], ", ")))});
+    const std::size_t word = 4 * mismatch.index + std::string_view("rgba").find(mismatch.channel);
+    describe_wrong(mismatch, scalar, word * sizeof(cl_uint), sampler.is_exact());
     t.record(std::move(finding), 0, where);
   }
   const bool has_error = mismatches.empty() && sampler.filter == ref::image::Filter::linear;

@@ -5,8 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "reference/image/inputs.hpp"
+#include "utest/builtins/operand_text.hpp"
+#include "utest/harness/evidence.hpp"
 #include "utest/mistakes.hpp"
 #include "utest/waiting.hpp"
 
@@ -31,6 +34,19 @@ Value number_value(double number) {
     return Value::of(fmt::format("{}", static_cast<std::int64_t>(number)));
   }
   return Value::of(static_cast<float>(number));
+}
+
+/// Tells a recording which channel is wrong, unless it shares its bytes with another.
+void describe_stored(const ref::image::Mismatch& mismatch, const Texels& texels) {
+  if (evidence::listener == nullptr) return;
+  const Format& format = texels.format();
+  const auto& channel =
+      *std::ranges::find(format.channels, mismatch.channel, &ref::image::Channel::letter);
+  if (channel.bits % 8 != 0 || channel.offset % 8 != 0) return evidence::listener->unlinked();
+  const ref::Scalar scalar = channel.encoding == ref::image::Encoding::floating
+                                 ? channel.float_type()
+                                 : ref::Scalar{"", channel.bits, channel.is_signed()};
+  describe_wrong(mismatch, scalar, mismatch.index * format.element_size + channel.offset / 8, true);
 }
 
 }  // namespace
@@ -181,6 +197,7 @@ void TestImage::expect_writes(const ref::image::Writes& writes, std::string_view
         finding_of(mismatch, fmt::format("what {} stored in {}", function, name()), total);
     finding.position = fmt::format("texel {}, channel {}",
                                    text_of(actual.position_of(mismatch.index)), mismatch.channel);
+    describe_stored(mismatch, actual);
     t_.record(std::move(finding), 0, where);
   }
   expected = std::move(actual);
@@ -202,6 +219,23 @@ bool expect_texels(Test& t, const Texels& actual, const Texels& expected, std::s
   };
   return t.expect_equal(actual.bytes(), expected.bytes(),
                         {.name = std::move(subject), .inputs = texel_of_byte}, where);
+}
+
+void describe_wrong(const ref::image::Mismatch& mismatch, ref::Scalar scalar, std::size_t offset,
+                    bool is_complete) {
+  if (evidence::listener == nullptr) return;
+  const auto value_of = [&](double number) {
+    return builtins::value_of(
+        scalar, scalar.is_float()
+                    ? ref::from_double(scalar, number)
+                    : static_cast<ref::Bits>(static_cast<std::int64_t>(number)) & scalar.mask());
+  };
+  const ref::image::Allowed& right = mismatch.allowed;
+  evidence::Allowed allowed =
+      evidence::accepted_by(value_of(std::midpoint(right.low, right.high)),
+                            [&](const Value& value) { return right.contains(value.as_double()); });
+  allowed.is_complete = is_complete;
+  evidence::listener->wrong_in_last_read(offset, value_of(mismatch.actual), allowed);
 }
 
 Finding finding_of(const ref::image::Mismatch& mismatch, std::string subject, std::size_t total) {

@@ -112,4 +112,9 @@ bool expect_texels(Test& t, const Texels& actual, const Texels& expected, std::s
 /// What a reader needs to know of a wrong value, except for its place.
 Finding finding_of(const ref::image::Mismatch& mismatch, std::string subject, std::size_t total);
 
+/// Tells a recording that the value lies `offset` bytes into what was read last. Unless
+/// `is_complete`, values that the mismatch does not allow may be right too.
+void describe_wrong(const ref::image::Mismatch& mismatch, ref::Scalar scalar, std::size_t offset,
+                    bool is_complete);
+
 }  // namespace utest::image

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "utest/features.hpp"
+#include "utest/harness/evidence.hpp"
 
 namespace utest::printing {
 namespace {
@@ -126,6 +127,7 @@ std::string escaped(std::string_view text) {
 
 Finding wrong_output(const std::string& statement, std::string_view expected,
                      std::string_view actual) {
+  if (evidence::listener != nullptr) evidence::listener->wrong_output(actual, expected);
   return Finding{.kind = FindingKind::wrong_value,
                  .subject = "the output",
                  .inputs = {{"call", Value::of(statement)}},

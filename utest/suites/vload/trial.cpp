@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "utest/harness/evidence.hpp"
 #include "utest/suites/vload/kernel_source.hpp"
 #include "utest/suites/vload/operands.hpp"
 
@@ -29,6 +30,16 @@ void put(Bytes& bytes, const Element& element, std::size_t index, std::uint64_t 
 Value shown(const Element& element, std::uint64_t bits) {
   if (element.name == "half") return Value::of(static_cast<cl_half>(bits));
   return {{element.kind, element.size}, bits};
+}
+
+/// Tells a recording which element is wrong.
+void describe(const Finding& finding, const Bytes& bytes, std::size_t index) {
+  if (evidence::listener == nullptr) return;
+  evidence::Allowed allowed{.is_complete = false};  // One NaN stands for all.
+  for (const Value& value : finding.allowed)
+    allowed.spans.push_back({value, value});
+  evidence::listener->wrong_element(std::as_bytes(std::span(bytes)),
+                                    index * finding.actual->type.size, *finding.actual, allowed);
 }
 
 }  // namespace
@@ -78,6 +89,7 @@ std::optional<Finding> Trial::check_lanes(const Bytes& after, const Oracle& orac
       for (const std::uint64_t bits : oracle.allowed(operand))
         finding.allowed.push_back(shown(to, bits));
       finding.actual = shown(to, result);
+      describe(finding, after, is_store ? in_windows : in_lanes);
     }
   }
   if (finding.wrong == 0) return std::nullopt;
@@ -107,6 +119,7 @@ std::optional<Finding> Trial::check_neighbours(const Bytes& after) const {
     finding.position = fmt::format("{}, element {:+} from lane 0", placement(call), distance);
     finding.allowed = {shown(element, before)};
     finding.actual = shown(element, now);
+    describe(finding, after, index);
   }
   return finding;
 }

@@ -1,0 +1,161 @@
+#include "utest/repro/scene.hpp"
+
+#include <sys/mman.h>
+
+#include <fstream>
+
+#include "utest/harness/digest.hpp"
+#include "utest/repro/c_text.hpp"
+
+namespace utest::repro {
+namespace {
+
+Output output_of(const Area& area) {
+  return {.pointer = area.rows ? fmt::format("gather_rows({})", area.rows->in_c) : area.name,
+          .variables = {area.name},
+          .address = area.rows ? 0 : area.address,
+          .size = area.size,
+          .step = area.step,
+          .judged = Judged::memory,
+          .content = area.content(),
+          .depends_on_order = true};
+}
+
+}  // namespace
+
+Bytes peek(Word address, std::size_t size) {
+  // The kernel reports a bad address where a copy of our own would crash.
+  static const Descriptor relay(memfd_create("peek", MFD_CLOEXEC));
+  const ssize_t count =
+      pwrite(relay.get(), reinterpret_cast<const void*>(address),  // NOLINT(*-int-to-ptr)
+             std::min(size, max_data_bytes), 0);
+  Bytes bytes(std::max<ssize_t>(count, 0));
+  if (pread(relay.get(), bytes.data(), bytes.size(), 0) != count) bytes.clear();
+  return bytes;
+}
+
+Bytes Area::content() const {
+  if (is_on_device || size > max_data_bytes) return {};
+  if (!rows) return peek(address, size);
+  Bytes packed;
+  for (std::size_t slice = 0; slice < rows->extent[2]; ++slice) {
+    for (std::size_t row = 0; row < rows->extent[1]; ++row) {
+      const Bytes bytes =
+          peek(address + slice * rows->slice_pitch + row * rows->row_pitch, rows->extent[0]);
+      packed.insert(packed.end(), bytes.begin(), bytes.end());
+    }
+  }
+  return packed;
+}
+
+std::string Scene::new_name(const std::string& stem) {
+  return fmt::format("{}_{}", stem, ++names_given_[stem]);
+}
+
+Object* Scene::object(Word handle) {
+  const auto found = objects.find(handle);
+  return found == objects.end() ? nullptr : &found->second;
+}
+
+Area* Scene::area_at(Word address) {
+  const auto found = std::find_if(areas.rbegin(), areas.rend(), [&](const Area& area) {
+    return address >= area.address && address - area.address < std::max<std::size_t>(area.size, 1);
+  });
+  return found == areas.rend() ? nullptr : &*found;
+}
+
+std::string Scene::save(std::span<const std::uint8_t> content, const std::string& stem,
+                        std::string_view extension, Strings& files) {
+  const std::string_view text(reinterpret_cast<const char*>(content.data()), content.size());
+  std::string& name = saved_[{digest_of(text), text.size()}];
+  if (name.empty()) {
+    name = new_name(stem).append(extension);
+    saved_bytes_ += text.size();
+    const bool is_saved = !is_full() && (std::ofstream(folder_ / name) << text).flush().good();
+    if (!is_saved) saved_bytes_ += max_recorded_bytes;
+  }
+  files.push_back(name);
+  return name;
+}
+
+std::string Scene::data(std::span<const std::uint8_t> content, Strings& files) {
+  constexpr std::size_t largest_vector = 128;
+  if (content.empty()) return "host_memory(0, 0)";
+  if (content.size() <= largest_vector) return bytes_literal(content);
+  return fmt::format("file_content(\"{}\")", save(content, "data", ".bin", files));
+}
+
+std::string Scene::store(const std::string& target, std::span<const std::uint8_t> content,
+                         Step& step) {
+  if (std::ranges::count(content, content.front()) == std::ssize(content))
+    return fmt::format("memset({}, {:#04x}, {});", target, content.front(), content.size());
+  return fmt::format("memcpy({}, {}, {});", target, data(content, step.files), content.size());
+}
+
+std::vector<Step> Scene::host_writes() {
+  std::vector<Step> steps;
+  if (!is_quiet_) return steps;
+  for (Area& area : areas) {
+    Bytes now = area.content();
+    if (now == area.shadow || now.size() != area.shadow.size()) continue;
+    Step& step = steps.emplace_back(
+        Step{.purpose = Purpose::transfer, .uses = {area.name}, .changes = {area.name}});
+    // A byte that was written with the value that it had does not show, and may hold another on
+    // another driver. So the range is widened to whole blocks.
+    constexpr std::size_t block = 16;
+    const std::size_t first =
+        (std::ranges::mismatch(now, area.shadow).in1 - now.begin()) / block * block;
+    const std::size_t last =
+        now.rend() - std::mismatch(now.rbegin(), now.rend(), area.shadow.rbegin()).first;
+    const auto written = std::span(now).first(std::min(round_up(last, block), now.size()));
+    step.setup = {area.rows
+                      ? fmt::format("scatter_rows({}, {});", area.rows->in_c, data(now, step.files))
+                      : store(first == 0 ? area.name : fmt::format("{} + {}", area.name, first),
+                              written.subspan(first), step)};
+    for (std::size_t offset = first; offset + sizeof(Word) <= last; offset += sizeof(Word)) {
+      Word word = 0;
+      std::memcpy(&word, &now[offset], sizeof word);
+      if (area_at(word) != nullptr) step.caveat = "the test keeps pointers in shared memory";
+    }
+    area.shadow = std::move(now);
+  }
+  return steps;
+}
+
+void Scene::note_wait() {
+  is_quiet_ = true;
+  for (Area& area : areas)
+    area.shadow = area.content();
+}
+
+void Scene::add(Output output) {
+  constexpr std::size_t max_outputs = 256;
+  output_bytes_ += output.content.size();
+  outputs_.push_front(std::move(output));
+  while (outputs_.size() > max_outputs || output_bytes_ > max_data_bytes) {
+    output_bytes_ -= outputs_.back().content.size();
+    outputs_.pop_back();
+  }
+}
+
+void Scene::remove_area(const std::function<bool(const Area&)>& is_meant, std::size_t step) {
+  const auto found = std::find_if(areas.rbegin(), areas.rend(), is_meant);
+  if (found == areas.rend()) return;
+  Output last = output_of(*found);
+  last.position = step;
+  add(std::move(last));
+  areas.erase(std::next(found).base());
+}
+
+std::vector<Output> Scene::outputs() const {
+  std::vector<Output> all(outputs_.begin(), outputs_.end());
+  for (Output& output : all) {
+    if (output.content.empty()) output.content = peek(output.address, output.size);
+  }
+  for (const Area& area : areas)
+    all.push_back(output_of(area));
+  std::ranges::stable_sort(all, std::greater(), &Output::step);
+  return all;
+}
+
+}  // namespace utest::repro

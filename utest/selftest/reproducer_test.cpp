@@ -1,0 +1,164 @@
+// Reproducers build without warnings, fail on the faulty driver and pass on a right one.
+#include "utest/selftest/shell.hpp"
+
+namespace utest {
+namespace {
+
+const std::string with_layer = "OPENCL_LAYERS=" UTEST_BUILD_DIR "/libfault_layer.so UTEST_FAULT=";
+
+class Reproducer : public ShellTest {
+ protected:
+  /// Makes ./repro, away from the files that it reads.
+  void compile(const std::string& test) {
+    const std::string source = record(test).reproducer;
+    ASSERT_THAT(source, testing::MatchesRegex("repro/[^/]+/" + test + "/repro.c"));
+    ASSERT_THAT(sh("cc -Wall -Werror \"$PWD\"/out/" + source + " -o repro -lOpenCL"), Exits(0));
+  }
+  [[nodiscard]] Finished replay(const std::string& variables = "") const {
+    return sh("mkdir -p elsewhere && cd elsewhere && " + variables + " ../repro 2>&1");
+  }
+  [[nodiscard]] std::string file_of(const std::string& test, const std::string& name) const {
+    return read(std::filesystem::path("out/" + record(test).reproducer).replace_filename(name));
+  }
+  [[nodiscard]] std::string calls_of(const std::string& test) const {
+    const std::string text = file_of(test, "repro.c");
+    return text.substr(text.rfind("void replay"));
+  }
+};
+
+struct Case {
+  const char* fault;
+  const char* test;
+  const char* output;
+};
+
+void PrintTo(const Case& row, std::ostream* stream) {
+  *stream << row.fault;
+}
+
+class MockReproducer : public Reproducer, public testing::WithParamInterface<Case> {};
+
+TEST_P(MockReproducer, TellsTheDriversApart) {
+  const Case& row = GetParam();
+  const std::string fault = std::string("MOCK_FAULT=") + row.fault;
+  ASSERT_THAT(fixture(std::string("--repro new --timeout 2 ") + row.test, fault), Exits(1));
+  compile(row.test);
+  EXPECT_THAT(replay(fault), Prints(1, row.output));
+  EXPECT_THAT(replay(), Prints(0, "expected"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Kinds, MockReproducer,
+                         testing::Values(Case{"wrong_byte", "good.a", "expected 41 (0x29)"},
+                                         Case{"overrun", "good.a", "4 of 4096 values are wrong"},
+                                         Case{"no_memory", "good.a", "actual   -5"},
+                                         Case{"build_error", "good.a", "does not like this"},
+                                         Case{"segfault", "good.a", "Segmentation fault"},
+                                         Case{"exit", "good.a", "called exit()"},
+                                         Case{"hang", "good.a", "a hang"}));
+
+class LayerReproducer : public Reproducer, public testing::WithParamInterface<Case> {};
+
+TEST_P(LayerReproducer, TellsTheDriversApart) {
+  const Case& row = GetParam();
+  const Finished run = sh(with_layer + row.fault + " utest_run --device 0 --out out " + row.test);
+  if (run.status == 77) GTEST_SKIP() << run;
+  ASSERT_THAT(run, Exits(1));
+  compile(row.test);
+  EXPECT_THAT(replay(with_layer + row.fault), Prints(1, row.output));
+  EXPECT_THAT(replay(), Prints(0, "The driver is right"));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Kinds, LayerReproducer,
+    testing::Values(
+        Case{"argument_size_gives_wrong_code", "api.set_kernel_arg.error.large_size.float",
+             "expected CL_INVALID_ARG_SIZE"},
+        Case{"sub_buffer_offset_is_zero", "memory.info.offset", "actual   0"},
+        Case{"map_drops_odd_offset", "memory.map_buffer.adjacent_writes", "values are wrong"},
+        Case{"svm_copy_loses_last_byte", "svm.copy.from.coarse", "values are wrong"},
+        Case{"image_map_ignores_first_row", "image.map_image.write.2d_array", "values are wrong"},
+        Case{"image_fill_wraps_alpha", "image.convert.fill.unsigned_int16", "expected"},
+        Case{"image_linear_is_nearest", "image.sample.repeat.linear.normalized.1d", ") to "},
+        Case{"running_callback_comes_at_submission", "event.callback.state.running", "expected"},
+        Case{"printf_ignores_left_flag", "printf.left.unsigned", "expected \""}));
+
+TEST_F(Reproducer, OfABuiltInHasOneOverloadAndOneVector) {
+  const std::string fault =
+      R"(LD_PRELOAD="$SHIM" SHIM_REPLACE='const float4 result = exp(a);' SHIM_WITH='float4 result )"
+      R"(= exp(a); if (a.z > 16 && a.z < 32) result.z = as_float(as_int(result.z) + 5);')";
+  ASSERT_THAT(sh(fault + " utest_run --device 0 --out out math.exp.float"), Exits(1));
+  compile("math.exp.float");
+  EXPECT_EQ(occurrences(file_of("math.exp.float", "source_1.cl"), "exp("), 1);
+  EXPECT_THAT(calls_of("math.exp.float"), Not(HasSubstr(".bin")));
+  EXPECT_THAT(replay(fault), Prints(1, ") to "));
+  EXPECT_THAT(replay(), Exits(0));
+}
+
+TEST_F(Reproducer, OfAClassicAssertionJudgesItsElement) {
+  ASSERT_THAT(sh("utest_fixture --device 0 --out out asserts_midway"), Exits(1));
+  compile("classic.asserts_midway");
+  EXPECT_THAT(replay(), Prints(1, "expected 77 (0x4d)\nactual   4 (0x4)"));
+}
+
+TEST_F(Reproducer, OfACrashHasItsSignalAndBacktrace) {
+  ASSERT_THAT(fixture("--repro new fault.no_memory"), Exits(1));
+  EXPECT_THAT(calls_of("fault.no_memory"), Not(HasSubstr("clEnqueueWriteBuffer")));
+  ASSERT_THAT(fixture("--repro new fault.segfault"), Exits(1));
+  EXPECT_THAT(file_of("fault.segfault", "backtrace.txt"),
+              AllOf(HasSubstr("signal 11"), HasSubstr("libmock_driver_1.so")));
+}
+
+TEST_F(Reproducer, GivesNoVerdictOnACheckThatItCannotRepeat) {
+  ASSERT_THAT(fixture("--repro new odd.fails_then_skips"), Exits(1));
+  compile("odd.fails_then_skips");
+  EXPECT_THAT(replay(), Prints(3, "this does not hold: it holds"));
+}
+
+TEST_F(Reproducer, OfAPassingTestFailsOnAFaultyDriver) {
+  ASSERT_THAT(fixture("--repro all good.a"), Exits(0));
+  compile("good.a");
+  EXPECT_THAT(replay(), Exits(0));
+  EXPECT_THAT(replay("MOCK_FAULT=wrong_byte"), Exits(1));
+  EXPECT_THAT(sh("./repro \"$NEW_MOCK\""), Exits(0));
+  EXPECT_THAT(sh("./repro no_such_device"), Refuses("no such OpenCL device"));
+}
+
+TEST_F(Reproducer, KeepsADriversTextAsText) {
+  ASSERT_THAT(fixture("--repro new good.a", "MOCK_FAULT='hostile_names wrong_byte'"), Exits(1));
+  compile("good.a");
+}
+
+TEST_F(Reproducer, IsAddedByResumeAndSurvivesAMerge) {
+  ASSERT_THAT(fixture("--repro none fault.wrong_byte"), Exits(1));
+  EXPECT_FALSE(exists("out/repro"));
+  const Finished resumed = fixture("--repro new --resume fault.wrong_byte");
+  const std::string source = record("fault.wrong_byte").reproducer;
+  EXPECT_THAT(resumed, Prints(1, "reproducers:\n    out/" + source));
+
+  ASSERT_THAT(sh("mv out part && utest_report merge part --out out"), Exits(1));
+  EXPECT_THAT(read("out/report.html"), HasSubstr("\"path\":\"" + source));
+  EXPECT_THAT(read("out/junit.xml"), HasSubstr(source));
+  compile("fault.wrong_byte");
+  EXPECT_THAT(replay(), Exits(1));
+}
+
+TEST_F(Reproducer, IsNotWrittenForAKnownFailureUnlessAskedFor) {
+  write("known.csv", "fault.wrong_byte,Fail\n");
+  ASSERT_THAT(fixture("--repro new --baseline known.csv fault.wrong_byte"), Exits(0));
+  EXPECT_FALSE(exists("out/repro"));
+  ASSERT_THAT(fixture("--repro all --baseline known.csv fault.wrong_byte"), Exits(0));
+  compile("fault.wrong_byte");
+  EXPECT_THAT(fixture("--repro some good.a"), Refuses("give new, all or none"));
+}
+
+TEST_F(Reproducer, CanBeWrittenOfEveryFunctionThatPassesTheDoor) {
+  EXPECT_THAT(sh(R"sh(cd "$SOURCE"/utest
+    for name in $(grep -ohE '\(cl\w+' harness/*.def | tr -d '('); do
+      grep -qE "(^|,)$name[, ]" repro/signatures.cpp || echo "$name"
+    done)sh")
+                  .out,
+              IsEmpty());
+}
+
+}  // namespace
+}  // namespace utest
