@@ -29,6 +29,10 @@ std::optional<std::string> RecordedCall::number(std::size_t index) {
   const auto& [kind, detail] = signature_.parameters[index];
   const Word word = words_[index];
   const auto narrow = static_cast<cl_uint>(word);  // The upper half may hold anything.
+  if (kind == "size" && is("clSetKernelArg") && word == sizeof(cl_mem)) {
+    const Object* object = scene_.object(peek_values<Word>(words_[index + 1], 1)[0]);
+    if (object != nullptr) return fmt::format("sizeof({})", handle_type(object->kind));
+  }
   if (kind == "size") return size(word, {CL_DEVICE_MAX_MEM_ALLOC_SIZE});
   if (kind == "uint" || kind == "dimensions") return size_literal(narrow);
   if (kind == "name") return constant_name(narrow);
@@ -68,6 +72,7 @@ std::optional<std::string> RecordedCall::list(std::size_t index) {
 
   if (kind == "triple") return sizes(3);
   if (kind == "work") return sizes(std::min<std::size_t>(count_at(*find("dimensions")), 8));
+  if (kind == "sizes" && is("clCreateProgramWithSource") && is_one_whole_text()) return "NULL";
   if (kind == "sizes") return sizes(named_count());
   if (kind == "list") {
     return each(handle_type(detail), count_at(index - 1),
@@ -105,6 +110,14 @@ std::optional<std::string> RecordedCall::list(std::size_t index) {
     if (is_known) use(points.back());
   }
   return array_literal("cl_uint", points);
+}
+
+/// Then a source needs no length, and its file can be edited.
+bool RecordedCall::is_one_whole_text() const {
+  const Word length = peek_values<Word>(words_[3], 1)[0];
+  const Bytes text = peek(peek_values<Word>(words_[2], 1)[0], length + 1);
+  return count_at(1) == 1 && text.size() == length + 1 &&
+         std::ranges::find(text, 0) == text.end() - 1;
 }
 
 /// `index` is that of the sizes, which the binaries follow.

@@ -34,6 +34,7 @@ class RecordedCall {
   std::string image_description(Word address);
   std::string kernel_argument(std::size_t index);
   std::string callback_data(std::size_t index);
+  [[nodiscard]] bool is_one_whole_text() const;
   std::string binary(std::size_t index, std::size_t device, bool wants_size);
 
   // host_pointers.cpp

@@ -99,6 +99,17 @@ bool mentions(std::string_view text, std::string_view name) {
   return false;
 }
 
+std::string without_string_literals(std::string_view code) {
+  std::string rest;
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    if (code[i] == '"') is_quoted = !is_quoted;
+    if (!is_quoted) rest += code[i];
+    if (code[i] == '\\') ++i;
+  }
+  return rest;
+}
+
 /// The paragraphs of support.c that `code` needs. Each follows a line "//: NAME...".
 std::string support_for(const std::string& code) {
   constexpr std::string_view marker = "//:";
@@ -208,7 +219,7 @@ std::string program_text(const Background& background, const Replay& replay) {
   body += BodyWriter(replay).text();
   return fmt::format("{}\n{}\n{}\nstatic void replay(void) {{\n{}}}\n",
                      opening_comment(background, replay), settings(background, replay),
-                     support_for(body), body);
+                     support_for(without_string_literals(body)), body);
 }
 
 }  // namespace utest::repro

@@ -27,8 +27,9 @@ class Slice {
     judged_ = &steps_[*check.step];
     keep(*judged_);
     if (check.judged != Judged::output) return;
-    for (const Step& step : steps_.subspan(*check.step))
-      keep(step);
+    for (const Step& step : steps_.subspan(*check.step)) {
+      if (step.purpose != Purpose::query && step.purpose != Purpose::reference) keep(step);
+    }
   }
 
   void keep_all_but_queries() {
@@ -90,8 +91,12 @@ class Slice {
 
   [[nodiscard]] bool is_beside_the_point(const Step& step) const {
     if (step.function == "clCreateKernel") return !judges("Program");
-    if (step.purpose == Purpose::reference)
-      return check_.judged == Judged::memory || check_.judged == Judged::output;
+    if (step.purpose == Purpose::reference) {
+      if (check_.judged == Judged::memory || check_.judged == Judged::output) return true;
+      // An error may come from the kernels that are still attached to a program.
+      if (check_.judged != Judged::status || judges("Program") || step.uses.empty()) return false;
+      return std::ranges::count(judged_->uses, step.uses.front()) == 0;
+    }
     if (step.purpose == Purpose::launch) return check_.judged == Judged::output;
     return step.purpose == Purpose::transfer && check_.judged == Judged::status &&
            !depends_on_order();
