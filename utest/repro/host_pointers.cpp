@@ -174,7 +174,11 @@ std::string RecordedCall::declare_memory(const std::string& stem, Word address, 
                                     is_bytes ? "unsigned char" : "void", name, size,
                                     address % alignment));
   const Bytes content = peek(address, size);
-  if (std::ranges::count(content, 0) != std::ssize(content))
+  const auto is_filled_with = [&](std::uint8_t byte) {
+    return std::ranges::count(content, byte) == std::ssize(content);
+  };
+  // The room for an answer holds a test's fill, or else whatever the stack held.
+  if (!is_filled_with(0) && (stem != "answer" || is_filled_with(content.front())))
     step_.setup.push_back(scene_.store(name, content, step_));
   return name;
 }

@@ -160,17 +160,12 @@ std::optional<Check> Linker::value(const Value& actual, const evidence::Allowed&
 }
 
 std::optional<Check> Linker::order(const Value& first, const Value& second) {
-  const auto answer = [&](const Value& value) {
-    return std::ranges::find_if(outputs_, [&](const Output& output) {
-      return !output.pointer.starts_with('&') && is_exactly(output, value);
-    });
-  };
-  const auto earlier = answer(first);
-  const auto later = answer(second);
-  if (earlier == outputs_.end() || later == outputs_.end()) return std::nullopt;
-  Check check = check_of(*std::min(earlier, later),
-                         fmt::format("expect_no_greater({}, {}, {});", earlier->pointer,
-                                     later->pointer, type_name(first.type)));
+  if (outputs_.size() < 2) return std::nullopt;
+  const Output* earlier = &outputs_[1];
+  const Output* later = &outputs_.front();
+  if (!is_exactly(*earlier, first) || !is_exactly(*later, second)) return std::nullopt;
+  Check check = check_of(*later, fmt::format("expect_no_greater({}, {}, {});", earlier->pointer,
+                                             later->pointer, type_name(first.type)));
   check.uses = {earlier->variables.at(0), later->variables.at(0)};
   return check;
 }

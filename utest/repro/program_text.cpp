@@ -80,6 +80,10 @@ std::string settings(const Background& background, const Replay& replay) {
   define("RECORDED_LIBRARY", string_literal(background.library));
   define("TIMEOUT_SECONDS", static_cast<int>(std::ceil(background.timeout_seconds)));
   define("FAULT_IS_FATAL", replay.is_fatal ? 1 : 0);
+  const auto names = [&](const char* part) {
+    return background.test.find(part) != std::string::npos;
+  };
+  define("USES_SUB_GROUPS", names("sub_group") || names("subgroup") ? 1 : 0);
   define("DOUBT", string_literal(replay.doubt));
   return text;
 }

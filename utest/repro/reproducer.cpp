@@ -88,15 +88,14 @@ class Maker {
       return bounded(replay);
     }
     const Check end{.position = trace_.steps.size(), .step = trace_.steps.size() - 1};
-    if (!outcome_.has(FindingKind::timeout)) return smallest(end, replay);
-    replay.steps = steps_before(trace_, end);
-    replay.remark = "It has all the calls up to the hang, and has not been tried.";
-    return bounded(replay);
+    return smallest(end, replay);
   }
 
   /// Leaves out calls only if the program then still fails in the same way.
   [[nodiscard]] Replay smallest(const Check& check, Replay replay) const {
-    replay.steps = steps_needed_by(trace_, check);
+    // Each trial of a hang takes the whole timeout, so it gets only one.
+    const bool hangs = outcome_.has(FindingKind::timeout);
+    replay.steps = hangs ? steps_before(trace_, check) : steps_needed_by(trace_, check);
     Replay small = bounded(replay);
     replay.steps = steps_before(trace_, check);
     Replay whole = bounded(replay);

@@ -1,6 +1,7 @@
 #include "utest/repro/slice.hpp"
 
 #include <functional>
+#include <map>
 #include <set>
 
 namespace utest::repro {
@@ -114,6 +115,24 @@ Steps in_one_thread(Steps steps) {
   return steps;
 }
 
+/// opencl.hpp retains an object for each copy of its wrapper, and releases it again.
+Steps without_balanced_references(Steps steps, const Check& check) {
+  std::map<std::string, Steps> retains;
+  std::set<const Step*> balanced;
+  for (const Step* step : steps) {
+    if (step->purpose != Purpose::reference || step->number == check.step) continue;
+    Steps& open = retains[step->arguments.front()];
+    if (step->function.starts_with("clRetain")) {
+      open.push_back(step);
+    } else if (!open.empty()) {
+      balanced.insert({open.back(), step});
+      open.pop_back();
+    }
+  }
+  std::erase_if(steps, [&](const Step* step) { return balanced.contains(step); });
+  return steps;
+}
+
 }  // namespace
 
 std::size_t position_in_one_thread(const Step* step) {
@@ -136,7 +155,7 @@ Steps steps_needed_by(const Trace& trace, const Check& check) {
                                   !step->uses.empty() && busy_queues.erase(step->uses.front()) == 0;
     if (!finishes_nothing) steps.push_back(step);
   }
-  return in_one_thread(steps);
+  return in_one_thread(without_balanced_references(steps, check));
 }
 
 }  // namespace utest::repro

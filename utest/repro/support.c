@@ -22,6 +22,7 @@ static cl_platform_id platform;
 static cl_device_id device;
 static const char *program_path;
 static int verdict = RIGHT;
+static int is_recorded_device;
 static int is_replaying;
 
 static void leave(int exit_status, const char *text) {
@@ -286,6 +287,10 @@ static void show(const char *name, const void *memory, size_t size) {
 
 //: judge
 static void judge(int result, int is_as_recorded) {
+  if (result == WRONG && !is_as_recorded && USES_SUB_GROUPS && !is_recorded_device) {
+    puts("this device's sub-groups may differ from the recorded ones");
+    result = NO_VERDICT;
+  }
   if (result == WRONG) puts(is_as_recorded ? "wrong, as in the recorded run" : "wrong");
   if (verdict != WRONG && result != RIGHT) verdict = result;
 }
@@ -472,8 +477,9 @@ static void choose_device(const char *wanted) {
       clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name - 1, name, NULL);
       clGetDeviceInfo(devices[d], CL_DRIVER_VERSION, sizeof driver - 1, driver, NULL);
       snprintf(title, sizeof title, "%s: %s, driver %s", vendor, name, driver);
-      int score = 1 + 4 * !!strstr(vendor, RECORDED_PLATFORM) + 2 * !!strstr(name, RECORDED_DEVICE) +
-                  !!strstr(driver, RECORDED_DRIVER);
+      const int same_platform = strstr(vendor, RECORDED_PLATFORM) != NULL;
+      const int same_name = strstr(name, RECORDED_DEVICE) != NULL;
+      int score = 1 + 4 * same_platform + 2 * same_name + (strstr(driver, RECORDED_DRIVER) != NULL);
       if (wanted != NULL) {
         const int is_index = wanted[strspn(wanted, "0123456789")] == 0;
         score = is_index ? atoi(wanted) == index : strcasestr(title, wanted) != NULL;
@@ -481,6 +487,7 @@ static void choose_device(const char *wanted) {
       }
       if (score <= best) continue;
       best = score;
+      is_recorded_device = same_platform && same_name;
       platform = platforms[p];
       device = devices[d];
       strcpy(chosen, title);

@@ -26,22 +26,42 @@ Query stamp_query(const cl::Event& event, cl_profiling_info name) {
   return UTEST_QUERY(clGetEventProfilingInfo, event(), name);
 }
 
-void expect_no_later(Test& t, const std::string& first_name, cl_ulong first,
-                     const std::string& second_name, cl_ulong second,
+/// A time stamp of a command.
+struct Moment {
+  std::string name;
+  const cl::Event& event;
+  cl_profiling_info query;
+
+  [[nodiscard]] cl_ulong time(Test& t) const {
+    return query_value<cl_ulong>(t, stamp_query(event, query));
+  }
+  /// With one call, so that a recording can tell equal stamps apart.
+  void ask_again() const {
+    cl_ulong time = 0;
+    event.getProfilingInfo(query, &time);
+  }
+};
+
+void expect_no_later(Test& t, const Moment& first, const Moment& second,
                      Location where = Location::here()) {
-  if (first > second && evidence::listener != nullptr)
-    evidence::listener->wrong_order(Value::of(first), Value::of(second));
-  t.expect(first <= second, first_name + " is no later than " + second_name,
-           {{first_name, Value::of(first)}, {second_name, Value::of(second)}}, where);
+  const Value first_time = Value::of(first.time(t));
+  const Value second_time = Value::of(second.time(t));
+  const bool holds = first_time.bits <= second_time.bits;
+  if (!holds && evidence::listener != nullptr) {
+    first.ask_again();
+    second.ask_again();
+    evidence::listener->wrong_order(first_time, second_time);
+  }
+  t.expect(holds, first.name + " is no later than " + second.name,
+           {{first.name, first_time}, {second.name, second_time}}, where);
 }
 
 void expect_ordered_stamps(Test& t, const cl::Event& event) {
   const std::vector<Stamp> stamps = stamps_of(t.capabilities());
-  std::vector<cl_ulong> times;
-  for (const Stamp& stamp : stamps)
-    times.push_back(query_value<cl_ulong>(t, stamp_query(event, stamp.query)));
-  for (std::size_t i = 1; i < stamps.size(); ++i)
-    expect_no_later(t, stamps[i - 1].name, times[i - 1], stamps[i].name, times[i]);
+  for (std::size_t i = 1; i < stamps.size(); ++i) {
+    expect_no_later(t, {stamps[i - 1].name, event, stamps[i - 1].query},
+                    {stamps[i].name, event, stamps[i].query});
+  }
 }
 
 void profile_command(Test& t, const CommandKind& kind) {
@@ -62,10 +82,10 @@ void profile_command(Test& t, const CommandKind& kind) {
       transfer.expect_result(t);
 
       expect_ordered_stamps(t, event);
-      const Profile profile = profile_of(event);
-      expect_no_later(t, "the prerequisite's end", profile_of(before).end, "start", profile.start);
-      expect_no_later(t, "end", profile.end, "the dependent command's start",
-                      profile_of(after).start);
+      expect_no_later(t, {"the prerequisite's end", before, CL_PROFILING_COMMAND_END},
+                      {"start", event, CL_PROFILING_COMMAND_START});
+      expect_no_later(t, {"end", event, CL_PROFILING_COMMAND_END},
+                      {"the dependent command's start", after, CL_PROFILING_COMMAND_START});
     });
   }
 }
@@ -159,8 +179,8 @@ void one_clock_for_all_queues(Test& t) {
   older.flush();
   const cl::Event read = parcel.read(newer, {write});
   wait_for({write, read});
-  expect_no_later(t, "the write's end", profile_of(write).end, "the read's start",
-                  profile_of(read).start);
+  expect_no_later(t, {"the write's end", write, CL_PROFILING_COMMAND_END},
+                  {"the read's start", read, CL_PROFILING_COMMAND_START});
 }
 
 const Register across_queues{
