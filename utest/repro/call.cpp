@@ -123,7 +123,7 @@ void RecordedCall::take_result(Word result) {
   } else {
     area.size = bytes_at(0, what.detail);
   }
-  area.shadow = area.content();
+  if (!area.is_mapping) area.shadow = area.content();  // A mapping is ready after a wait.
   scene_.areas.push_back(std::move(area));
 }
 

@@ -21,6 +21,26 @@ Output output_of(const Area& area) {
           .depends_on_order = true};
 }
 
+struct Run {
+  std::size_t first;
+  std::size_t end;
+};
+
+/// Bytes that stayed as they were may be a faulty driver's, and a replay must not put them there.
+/// Yet a write may leave a byte unchanged: by chance, or as a zero in memory that was still blank.
+std::vector<Run> written_runs(const Bytes& before, const Bytes& after) {
+  const bool was_blank = std::ranges::count(before, 0) == std::ssize(before);
+  if (was_blank) return {{0, after.size()}};
+  constexpr std::size_t longest_chance = 3;
+  std::vector<Run> runs;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (before[i] == after[i]) continue;
+    if (runs.empty() || i - runs.back().end > longest_chance) runs.push_back({i, i});
+    runs.back().end = i + 1;
+  }
+  return runs;
+}
+
 }  // namespace
 
 Bytes peek(Word address, std::size_t size) {
@@ -94,29 +114,37 @@ std::string Scene::store(const std::string& target, std::span<const std::uint8_t
 
 std::vector<Step> Scene::host_writes() {
   std::vector<Step> steps;
-  if (!is_quiet_) return steps;
   for (Area& area : areas) {
+    // A running command may change shared memory, but not what is mapped.
+    if (!is_quiet_ && !area.is_mapping) continue;
     Bytes now = area.content();
     if (now == area.shadow || now.size() != area.shadow.size()) continue;
     Step& step = steps.emplace_back(
         Step{.purpose = Purpose::transfer, .uses = {area.name}, .changes = {area.name}});
-    // A byte that was written with the value that it had does not show, and may hold another on
-    // another driver. So the range is widened to whole blocks.
-    constexpr std::size_t block = 16;
-    const std::size_t first =
-        (std::ranges::mismatch(now, area.shadow).in1 - now.begin()) / block * block;
-    const std::size_t last =
-        now.rend() - std::mismatch(now.rbegin(), now.rend(), area.shadow.rbegin()).first;
-    const auto written = std::span(now).first(std::min(round_up(last, block), now.size()));
-    step.setup = {area.rows
-                      ? fmt::format("scatter_rows({}, {});", area.rows->in_c, data(now, step.files))
-                      : store(first == 0 ? area.name : fmt::format("{} + {}", area.name, first),
-                              written.subspan(first), step)};
-    for (std::size_t offset = first; offset + sizeof(Word) <= last; offset += sizeof(Word)) {
+    constexpr std::size_t max_runs = 256;
+    const std::vector<Run> runs = written_runs(area.shadow, now);
+    if (area.rows) {
+      step.setup = {fmt::format("scatter_rows({}, {});", area.rows->in_c, data(now, step.files))};
+    } else if (runs.size() > max_runs) {
+      step.setup = {store(area.name, now, step)};
+      step.caveat = "the test's writes to shared memory are too scattered";
+    } else {
+      for (const auto& [first, end] : runs) {
+        step.setup.push_back(
+            store(first == 0 ? area.name : fmt::format("{} + {}", area.name, first),
+                  std::span(now).subspan(first, end - first), step));
+      }
+    }
+    for (std::size_t offset = 0; offset + sizeof(Word) <= now.size(); offset += sizeof(Word)) {
       Word word = 0;
       std::memcpy(&word, &now[offset], sizeof word);
       if (area_at(word) != nullptr) step.caveat = "the test keeps pointers in shared memory";
     }
+    const auto overlaps = [&](const Area& other) {
+      return &other != &area && other.is_mapping && area.is_mapping && !area.rows &&
+             other.address < area.address + area.size && area.address < other.address + other.size;
+    };
+    if (std::ranges::any_of(areas, overlaps)) step.caveat = "the driver's mappings overlap";
     area.shadow = std::move(now);
   }
   return steps;

@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { RIGHT, WRONG, CANNOT_RUN, NO_VERDICT };
@@ -460,6 +462,26 @@ static void watch_for_fatal_ends(void) {
   alarm(TIMEOUT_SECONDS);
 }
 
+static int is_under_debugger(void) {
+  char text[4096] = "";
+  FILE *file = fopen("/proc/self/status", "r");
+  if (file == NULL) return 0;
+  const int is_traced = fread(text, 1, sizeof text - 1, file) && !strstr(text, "TracerPid:\t0");
+  fclose(file);
+  return is_traced;
+}
+
+/* A driver may take the handlers away, so the rest runs in a child whose death is seen here. */
+static void go_on_in_child(void) {
+  int ending = 0;
+  const pid_t child = is_under_debugger() ? 0 : fork();
+  if (child == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (child <= 0) return;
+  if (waitpid(child, &ending, 0) < 0) leave(CANNOT_RUN, "The replay's process is lost.");
+  if (WIFSIGNALED(ending)) on_fatal_end(strsignal(WTERMSIG(ending)));
+  _exit(WEXITSTATUS(ending));
+}
+
 /* Without `wanted`, the device that is most like the recorded one. */
 static void choose_device(const char *wanted) {
   cl_platform_id platforms[64];
@@ -514,6 +536,7 @@ int main(int argc, char **argv) {
   setenv("CUDA_CACHE_DISABLE", "1", 0);
   setenv("NEO_CACHE_PERSISTENT", "0", 0);
 
+  go_on_in_child();
   choose_device(wanted);
   watch_for_fatal_ends();
   is_replaying = 1;

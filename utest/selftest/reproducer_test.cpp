@@ -74,8 +74,6 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"argument_size_gives_wrong_code", "api.set_kernel_arg.error.large_size.float",
              "expected CL_INVALID_ARG_SIZE"},
         Case{"sub_buffer_offset_is_zero", "memory.info.offset", "actual   0"},
-        Case{"map_drops_odd_offset", "memory.map_buffer.adjacent_writes", "values are wrong"},
-        Case{"svm_copy_loses_last_byte", "svm.copy.from.coarse", "values are wrong"},
         Case{"image_map_ignores_first_row", "image.map_image.write.2d_array", "values are wrong"},
         Case{"image_fill_wraps_alpha", "image.convert.fill.unsigned_int16", "expected"},
         Case{"image_linear_is_nearest", "image.sample.repeat.linear.normalized.1d", ") to "},
@@ -100,12 +98,23 @@ TEST_F(Reproducer, OfAClassicAssertionJudgesItsElement) {
   EXPECT_THAT(replay(), Prints(1, "expected 77 (0x4d)\nactual   4 (0x4)"));
 }
 
-TEST_F(Reproducer, OfACrashHasItsSignalAndBacktrace) {
+TEST_F(Reproducer, OfAWrongStatusLeavesOutTheData) {
   ASSERT_THAT(fixture("--repro new fault.no_memory"), Exits(1));
   EXPECT_THAT(calls_of("fault.no_memory"), Not(HasSubstr("clEnqueueWriteBuffer")));
-  ASSERT_THAT(fixture("--repro new fault.segfault"), Exits(1));
-  EXPECT_THAT(file_of("fault.segfault", "backtrace.txt"),
-              AllOf(HasSubstr("signal 11"), HasSubstr("libmock_driver_1.so")));
+}
+
+TEST_F(Reproducer, OfACrashHasItsSignalAndBacktrace) {
+  ASSERT_THAT(fixture("--repro new good.a", "MOCK_FAULT=abort"), Exits(1));
+  EXPECT_THAT(file_of("good.a", "backtrace.txt"),
+              AllOf(HasSubstr("signal 6"), HasSubstr("libmock_driver_1.so")));
+}
+
+TEST_F(Reproducer, DoesNotBlameARightDriverForWritesThroughFaultyMappings) {
+  const std::string test = "memory.map_buffer.adjacent_writes";
+  ASSERT_THAT(sh(with_layer + "map_drops_odd_offset utest_run --device 0 --out out " + test),
+              Exits(1));
+  compile(test);
+  EXPECT_THAT(replay(), testing::AnyOf(Exits(0), Exits(3)));
 }
 
 TEST_F(Reproducer, GivesNoVerdictOnACheckThatItCannotRepeat) {

@@ -36,6 +36,7 @@ void misbehave(const std::string& prefix, const std::string& options) {
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
+  if (has("abort")) std::abort();
   if (has("exit")) std::exit(0);
   if (has("hang")) {
     is_first_time("hanging." + std::to_string(getpid()));
