@@ -123,7 +123,7 @@ std::string support_for(const std::string& code) {
     const std::size_t body = rest.find('\n', at) + 1;
     const Strings names = split(rest.substr(at, body - at).substr(marker.size()), " \n");
     const auto is_used = [&](const std::string& name) {
-      return mentions(code, name) || mentions(support, name);
+      return mentions(code, name) || mentions(without_string_literals(support), name);
     };
     if (names.empty() || std::ranges::any_of(names, is_used)) support.insert(0, rest.substr(body));
     rest = rest.substr(0, at);
