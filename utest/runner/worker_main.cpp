@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <iostream>
 #include <thread>
@@ -37,6 +38,15 @@ void die_with_supervisor() {
   }).detach();
 }
 
+/// Tells loader layers and tracers, through $UTEST_RUNNING_TEST, whose calls they see. The text
+/// changes in place, since setenv is not safe beside a driver's threads.
+void publish_running_test(const std::string& name) {
+  static std::array<char, 256> variable;
+  const bool is_new = variable.front() == '\0';
+  std::snprintf(variable.data(), variable.size(), "UTEST_RUNNING_TEST=%s", name.c_str());
+  if (is_new) putenv(variable.data());
+}
+
 class Server {
  public:
   explicit Server(Channel& channel) : channel_(channel) {}
@@ -60,6 +70,7 @@ class Server {
       const DeviceHandle& handle = driver_.devices.at(request.device);
       device_.emplace(handle.platform, handle.id, handle.capabilities);
     }
+    publish_running_test(request.test);
     device_->set_defects(request.defects);
     run_test(test_for(request), *device_, request.settings,
              [this](TestEvent event) { forward(std::move(event)); });
@@ -104,6 +115,7 @@ int worker_main() {
   static auto* const channel = new Channel(Descriptor(worker_socket));
   static auto* const current_call = new CurrentCall(Descriptor(worker_current_call));
   door::publish_current_call(current_call->slot());
+  publish_running_test("");
   die_with_supervisor();
 
   Server server(*channel);

@@ -19,16 +19,15 @@ foreach(version 1 2)
 endforeach()
 utest_add_test_library(fault_shim shim/shim.cpp)
 
-utest_find_sources("${PROJECT_SOURCE_DIR}/tools/layer")
-list(FILTER sources EXCLUDE REGEX "/layer\\.cpp$")
-add_library(utest_faults OBJECT ${sources})
-target_include_directories(utest_faults SYSTEM PUBLIC "${UTEST_OPENCL_HEADERS}")
-add_library(fault_layer MODULE "${PROJECT_SOURCE_DIR}/tools/layer/layer.cpp")
+# The layer of this build also has the faults that are written for one test each.
+utest_find_sources("${PROJECT_SOURCE_DIR}/tools/layer/faults")
+utest_add_faults(utest_faults ${sources})
 target_link_libraries(fault_layer PRIVATE utest_faults)
-# Like the programs, it keeps its C++ runtime out of the drivers' sight.
-target_link_options(fault_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
-set_target_properties(utest_faults fault_layer PROPERTIES POSITION_INDEPENDENT_CODE ON
-                      CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# And it has the faults that try utest_mutate itself, as does a second build of that.
+utest_add_faults(utest_trial_faults trial/faults.cpp)
+target_link_libraries(fault_layer PRIVATE utest_trial_faults)
+add_executable(utest_mutate_trial)
+target_link_libraries(utest_mutate_trial PRIVATE utest_mutation utest_trial_faults utest_layer)
 
 utest_find_sources(fixture)
 add_executable(utest_fixture ${sources})
@@ -48,11 +47,12 @@ set(CMAKE_GENERATOR "@CMAKE_GENERATOR@" CACHE INTERNAL "")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(utest_selftest ${sources})
-target_link_libraries(utest_selftest PRIVATE utest_reporting utest_reference utest_faults GTest::gmock GTest::gtest_main)
+target_link_libraries(utest_selftest PRIVATE utest_reporting utest_reference utest_faults utest_layer
+                      GTest::gmock GTest::gtest_main)
 target_compile_definitions(utest_selftest PRIVATE UTEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
                            UTEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            UTEST_OPENCL_HEADERS="${UTEST_OPENCL_HEADERS}")
 target_precompile_headers(utest_selftest PRIVATE <gmock/gmock.h> <filesystem> <random>)
 add_dependencies(utest_selftest utest_programs utest_fixture mock_driver_1 mock_driver_2 fault_shim)
-add_dependencies(utest_selftest utest_samples fault_layer)
+add_dependencies(utest_selftest utest_samples utest_mutate utest_mutate_trial)
 gtest_discover_tests(utest_selftest DISCOVERY_MODE PRE_TEST PROPERTIES LABELS self TIMEOUT 600)

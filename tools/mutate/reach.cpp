@@ -1,0 +1,134 @@
+#include "tools/mutate/reach.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "tools/layer/kernel_change.hpp"
+#include "utest/harness/catalog.hpp"
+#include "utest/harness/text.hpp"
+
+namespace utest::mutate {
+namespace {
+
+bool is_in_group(const std::string& test, const ScoredFault& fault) {
+  return test.starts_with(fault.group() + '.');
+}
+
+/// "clEnqueueReadBuffer" becomes "cl_enqueue_read_buffer".
+std::string snake_case(std::string_view text) {
+  std::string snake;
+  for (const char letter : text) {
+    if (std::isupper(letter) != 0 && !snake.empty() && std::islower(snake.back()) != 0)
+      snake += '_';
+    snake += letter;
+  }
+  return lower_case(snake);
+}
+
+/// Tests are named after their subjects, so the words that they share with a fault are a good
+/// guess.
+class Likeness {
+ public:
+  explicit Likeness(const ScoredFault& fault) : fault_(fault) {
+    const layer::Change& change = fault.change;
+    const std::string text =
+        snake_case(fmt::format("{} {} {}", fault.name, change.subject, change.condition));
+    for (const char* separators : {" .,()*!", " .,()*!_"}) {
+      for (const std::string& word : split(text, separators)) {
+        words_.insert(word);
+        words_.insert(word.substr(0, word.find_last_not_of("0123456789") + 1));  // float4
+      }
+    }
+  }
+
+  [[nodiscard]] int of(const std::string& test) const {
+    int points = is_in_group(test, fault_) ? 4 : 0;
+    for (const std::string& part : split(test, ".")) {
+      points += words_.contains(part) ? 2 : -1;
+      for (const std::string& word : split(part, "_"))
+        points += words_.contains(word) ? 2 : 0;
+    }
+    // Such as "convert.float.int", whose words "convert.int.float" has too.
+    return points + (std::string_view(fault_.name).starts_with(test) ? 4 : 0);
+  }
+
+ private:
+  const ScoredFault& fault_;
+  Keys words_;
+};
+
+/// Of tests that are equally likely, the quicker comes first.
+Names likeliest_first(const ScoredFault& fault, const Survey& survey, const Names& tests) {
+  const Likeness likeness(fault);
+  std::set<std::tuple<int, double, std::string>> ranked;
+  for (const std::string& test : tests)
+    ranked.emplace(-likeness.of(test), survey.find(test)->seconds, test);
+  Names names;
+  for (const auto& rank : ranked)
+    names.push_back(std::get<std::string>(rank));
+  return names;
+}
+
+bool shares_any(const Keys& few, const Keys& many) {
+  return std::ranges::any_of(few, [&](const std::string& key) { return many.contains(key); });
+}
+
+}  // namespace
+
+Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names& tests) {
+  Keys naming;
+  Keys pasting;
+  if (!fault.change.is_of_call()) {
+    const layer::KernelChange change(fault.change);
+    for (const auto& [digest, text] : survey.programs()) {
+      if (change.is_named_in(text)) naming.insert(digest);
+      if (change.may_be_pasted_in(text)) pasting.insert(digest);
+    }
+  }
+  const std::string condition = fault.condition_key();
+  Names reaching;
+  for (const std::string& name : tests) {
+    const SurveyedTest* test = survey.find(name);
+    if (test == nullptr || test->status == Status::skip) continue;
+    const bool reaches =
+        test->conditions_met.contains(condition) || shares_any(test->programs, naming);
+    const bool may_reach = survey.is_met_at_start(condition) || shares_any(test->programs, pasting);
+    if (reaches || (may_reach && is_in_group(name, fault))) reaching.push_back(name);
+  }
+  return likeliest_first(fault, survey, reaching);
+}
+
+Names tests_to_survey(const ScoredFault& fault, const Survey& survey, const Names& tests,
+                      Scope scope) {
+  // Thousands of tests of built-ins make the very same calls. A few may speak for them.
+  constexpr std::size_t max_with_same_calls = 40;
+  constexpr std::size_t max_outdated = 300;
+  const std::string condition = fault.condition_key();
+  std::map<std::string, std::size_t> count_by_calls;
+  Names wanted;
+  Names outdated;
+  for (const std::string& name : tests) {
+    const bool is_own = is_in_group(name, fault);
+    if (scope == Scope::own_group && !is_own) continue;
+    const SurveyedTest* test = survey.find(name);
+    if (test == nullptr) {
+      wanted.push_back(name);
+      continue;
+    }
+    if (test->functions.contains(fault.change.subject)) {
+      const std::string calls = fmt::format("{} {}", group_of(name), test->functions);
+      const bool matters = ++count_by_calls[calls] <= max_with_same_calls || is_own;
+      if (matters && !test->conditions_watched->contains(condition)) wanted.push_back(name);
+    }
+    if (is_own && scope == Scope::own_group && !test->is_current) outdated.push_back(name);
+  }
+  outdated = likeliest_first(fault, survey, outdated);
+  outdated.resize(std::min(outdated.size(), max_outdated));
+  wanted.insert(wanted.end(), outdated.begin(), outdated.end());
+  return wanted;
+}
+
+}  // namespace utest::mutate
