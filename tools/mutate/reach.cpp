@@ -32,7 +32,7 @@ std::string snake_case(std::string_view text) {
 /// guess.
 class Likeness {
  public:
-  explicit Likeness(const ScoredFault& fault) : fault_(fault) {
+  explicit Likeness(const ScoredFault& fault) : parts_(split(fault.name, ".")) {
     const layer::Change& change = fault.change;
     const std::string text =
         snake_case(fmt::format("{} {} {}", fault.name, change.subject, change.condition));
@@ -42,30 +42,36 @@ class Likeness {
         words_.insert(word.substr(0, word.find_last_not_of("0123456789") + 1));  // float4
       }
     }
+    words_.insert("default");  // Names the lack of a suffix.
   }
 
   [[nodiscard]] int of(const std::string& test) const {
-    int points = is_in_group(test, fault_) ? 4 : 0;
-    for (const std::string& part : split(test, ".")) {
+    const Names parts = split(test, ".");
+    // The order tells "convert.float.int" from "convert.int.float".
+    int points = 4 * (std::ranges::mismatch(parts, parts_).in1 - parts.begin());
+    for (const std::string& part : Keys(parts.begin(), parts.end())) {
       points += words_.contains(part) ? 2 : -1;
       for (const std::string& word : split(part, "_"))
         points += words_.contains(word) ? 2 : 0;
     }
-    // Such as "convert.float.int", whose words "convert.int.float" has too.
-    return points + (std::string_view(fault_.name).starts_with(test) ? 4 : 0);
+    return points;
   }
 
  private:
-  const ScoredFault& fault_;
+  Names parts_;
   Keys words_;
 };
 
 /// Of tests that are equally likely, the quicker comes first.
-Names likeliest_first(const ScoredFault& fault, const Survey& survey, const Names& tests) {
+Names likeliest_first(const ScoredFault& fault, const Survey& survey, const Names& tests,
+                      const Keys& doubtful) {
+  constexpr int cost_of_doubt = 6;
   const Likeness likeness(fault);
   std::set<std::tuple<int, double, std::string>> ranked;
-  for (const std::string& test : tests)
-    ranked.emplace(-likeness.of(test), survey.find(test)->seconds, test);
+  for (const std::string& test : tests) {
+    const int points = likeness.of(test) - (doubtful.contains(test) ? cost_of_doubt : 0);
+    ranked.emplace(-points, survey.find(test)->seconds, test);
+  }
   Names names;
   for (const auto& rank : ranked)
     names.push_back(std::get<std::string>(rank));
@@ -90,6 +96,7 @@ Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names
   }
   const std::string condition = fault.condition_key();
   Names reaching;
+  Keys doubtful;
   for (const std::string& name : tests) {
     const SurveyedTest* test = survey.find(name);
     if (test == nullptr || test->status == Status::skip) continue;
@@ -97,8 +104,9 @@ Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names
         test->conditions_met.contains(condition) || shares_any(test->programs, naming);
     const bool may_reach = survey.is_met_at_start(condition) || shares_any(test->programs, pasting);
     if (reaches || (may_reach && is_in_group(name, fault))) reaching.push_back(name);
+    if (!reaches) doubtful.insert(name);
   }
-  return likeliest_first(fault, survey, reaching);
+  return likeliest_first(fault, survey, reaching, doubtful);
 }
 
 Names tests_to_survey(const ScoredFault& fault, const Survey& survey, const Names& tests,
@@ -125,7 +133,7 @@ Names tests_to_survey(const ScoredFault& fault, const Survey& survey, const Name
     }
     if (is_own && scope == Scope::own_group && !test->is_current) outdated.push_back(name);
   }
-  outdated = likeliest_first(fault, survey, outdated);
+  outdated = likeliest_first(fault, survey, outdated, {});
   outdated.resize(std::min(outdated.size(), max_outdated));
   wanted.insert(wanted.end(), outdated.begin(), outdated.end());
   return wanted;

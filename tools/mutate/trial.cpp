@@ -38,7 +38,9 @@ void Trial::pursue(const Survey& survey, const Names& tests, double budget_secon
     }
     ++passing_tests_;
     if (seconds <= budget_seconds && !tried_.contains(name)) untried.push_back(name);
-    seconds += test.seconds;
+    // In the survey, another test may have paid for building this one's program.
+    constexpr double share_of_a_build = 0.1;
+    seconds += test.seconds + share_of_a_build;
   }
   // utest_run has an order of its own, so the likelier tests get runs before the others.
   constexpr std::size_t growth = 6;
@@ -80,7 +82,8 @@ void Trial::examine_failure(FaultyRun run, bool ran_alone) {
   };
   if (!ends_in(run, is_failure)) return reject("does not fail again alone");
   const TestRecord& failure = run.tests.back();
-  if (run.broke_a_build)
+  // A batch that does not build is split, after which the test may well get its results.
+  if (run.broke_a_build && failure.symptom.find("wrong_value") == std::string::npos)
     return reject(fmt::format("does not build: {}", first_error_in(failure.message)));
   if (!run.fired) return reject("fails although the fault did not fire");
   if (!ends_in(suite_.run_with(fault_.full_name(), {test}, true), is_pass))

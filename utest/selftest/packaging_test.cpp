@@ -75,6 +75,9 @@ TEST_F(Packaging, AnInstallationCanBeMovedAndBuiltUpon) {
                  "--out out smoke"),
               Prints(0, " 0 failed"));
   EXPECT_THAT(sh("moved/bin/utest_report --help && moved/bin/utest_apply --help"), Exits(0));
+  EXPECT_THAT(sh("moved/bin/utest_mutate --device 0 --out mutation --tests smoke.platform "
+                 "--min-score 0 spec.api.platform_info.version_format"),
+              Prints(0, "0 invalid, 0 not judged"));
   EXPECT_TRUE(exists("moved/share/doc/ocl-utest/docs/packaging.md"));
   EXPECT_THAT(sh("grep -rF -e \"$SOURCE\" -e '" UTEST_BUILD_DIR "' --include='*.cmake' moved"),
               Exits(1));
