@@ -5,3 +5,6 @@ target_link_libraries(utest_reference PUBLIC ocl-utest::mpfr ocl-utest::sleef)
 # exception flags, and without them loops with square roots and comparisons vectorise.
 target_compile_options(utest_reference PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
                        "${utest_optimise}" "$<$<CONFIG:RelWithDebInfo>:-g1>")
+# The fuzzer walks trees, which gains nothing from the slower build.
+file(GLOB fuzz_sources fuzz/*.cpp)
+set_source_files_properties(${fuzz_sources} PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-Og>")

@@ -8,6 +8,7 @@
 
 #include "utest/harness/parallel.hpp"
 #include "utest/report/explain.hpp"
+#include "utest/runner/campaign.hpp"
 #include "utest/runner/interruption.hpp"
 #include "utest/runner/lane.hpp"
 #include "utest/runner/reproduction.hpp"
@@ -22,6 +23,10 @@ std::size_t workers_that_fit() {
       static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   return std::clamp<std::size_t>(std::min<std::uint64_t>(usable_cores(), memory >> 30), 1,
                                  max_workers);
+}
+
+std::size_t lanes_for(const Options& options) {
+  return options.jobs == 0 ? workers_that_fit() : options.jobs;
 }
 
 bool runs_alone(const TestCase& test, Level level) {
@@ -55,7 +60,7 @@ class DeviceRun {
       : site_{driver, device, options.settings, journal},
         options_(options),
         journal_(journal),
-        max_lanes_(options.jobs == 0 ? workers_that_fit() : options.jobs) {
+        max_lanes_(lanes_for(options)) {
     lanes_.emplace_back(site_, 0, std::move(driver.worker));
   }
 
@@ -247,10 +252,15 @@ void DeviceRun::write_reproducer(Lane& lane, const TestCase& test) {
 
 void run_on_device(FoundDriver& driver, const ListedDevice& device, const Agenda& agenda,
                    const Options& options, Journal& journal) {
-  if (agenda.suspects.empty() && agenda.tests.empty() && journal.tests_to_reproduce().empty())
-    return;
+  Agenda ordinary = agenda;
+  TestList fuzz;
+  std::ranges::copy_if(agenda.tests, std::back_inserter(fuzz), is_fuzz_test);
+  std::erase_if(ordinary.tests, is_fuzz_test);
   try {
-    DeviceRun(driver, device, options, journal).run(agenda);
+    if (!ordinary.suspects.empty() || !ordinary.tests.empty() || !journal.tests_to_reproduce().empty())
+      DeviceRun(driver, device, options, journal).run(ordinary);
+    driver.worker.reset();
+    run_campaign(driver, device, fuzz, lanes_for(options), options, journal);
   } catch (const DeviceLost& loss) {
     journal.problem(fmt::format(
         "{} is lost: in three fresh processes, {}\nReset it{}.", device.id, loss.what(),

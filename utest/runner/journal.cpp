@@ -133,7 +133,20 @@ void Journal::test_running(const std::string& test, std::optional<double> fracti
 
 TestRecord Journal::test_finished(const TestCase& test, const Outcome& outcome) {
   const std::scoped_lock lock(mutex_);
-  TestRecord record = record_of(test, outcome, device_, options_);
+  TestRecord record = judge_and_show(record_of(test, outcome, device_, options_), outcome);
+  --tests_left_;
+  return record;
+}
+
+void Journal::extra_result(const std::string& name, const TestCase& test, const Outcome& outcome,
+                           const Options& options) {
+  const std::scoped_lock lock(mutex_);
+  TestRecord record = record_of(test, outcome, device_, options);
+  record.name = name;
+  judge_and_show(std::move(record), outcome);
+}
+
+TestRecord Journal::judge_and_show(TestRecord record, const Outcome& outcome) {
   baselines_.at(device_).judge(record);
   if (out_) {
     for (const Attachment& file : outcome.attachments) {
@@ -144,7 +157,6 @@ TestRecord Journal::test_finished(const TestCase& test, const Outcome& outcome) 
   const bool is_misfit = outcome.completion && outcome.completion->is_misfit;
   any_test_fits_ = any_test_fits_ || !is_misfit;
   store(record);
-  --tests_left_;
   console_.show_result(record);
   return record;
 }
@@ -218,6 +230,11 @@ void Journal::write(const std::string& line, OutFolder::Durability durability) {
     out_.reset();  // A line after a torn one would make the whole file unreadable.
     throw;
   }
+}
+
+void Journal::show_progress(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  console_.show_notice(text);
 }
 
 void Journal::notice(const std::string& text) {

@@ -44,6 +44,12 @@ class Journal {
   void add_reproducer(const TestCase& test, const std::function<std::vector<Attachment>()>& make);
   DeviceRecord device_record();
 
+  /// A result beyond those of the selection, from a run of `test` under other options.
+  void extra_result(const std::string& name, const TestCase& test, const Outcome& outcome,
+                    const Options& options);
+
+  /// Unlike a notice, it is not kept.
+  void show_progress(const std::string& text);
   void notice(const std::string& text);
   /// Something that was asked for cannot be done, so the status will be 2.
   void problem(const std::string& text);
@@ -56,6 +62,7 @@ class Journal {
 
  private:
   void resume(const RunRecord& run, const std::vector<DeviceRecord>& devices);
+  TestRecord judge_and_show(TestRecord record, const Outcome& outcome);
   void store(TestRecord record);
   void write(const std::string& line, OutFolder::Durability durability = {});
   void update_baselines();

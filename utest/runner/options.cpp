@@ -31,6 +31,17 @@ Shard parse_shard(const std::string& text) {
   return {*index, *count};
 }
 
+double parse_duration(const std::string& text) {
+  constexpr std::array<std::pair<char, double>, 4> units{
+      {{'s', 1}, {'m', 60}, {'h', 60 * 60}, {'d', 24 * 60 * 60}}};
+  for (const auto& [unit, seconds] : units) {
+    if (!text.ends_with(unit)) continue;
+    const auto count = parse_number<double>(text.substr(0, text.size() - 1));
+    if (count && *count > 0 && *count <= 1'000'000) return *count * seconds;
+  }
+  throw CLI::ValidationError("--duration", "give a time such as 90s, 30m, 8h or 2d, not " + text);
+}
+
 Level parse_level(const std::string& text) {
   const auto* found = std::ranges::find(level_names, lower_case(text));
   if (found == level_names.end()) {
@@ -132,6 +143,16 @@ void add_nightly(CLI::App& app, Options& options) {
       ->type_name("I/N");
 }
 
+void add_fuzzing(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Fuzzing");
+  app.add_option_function<std::string>(
+         "--duration",
+         [&](const std::string& text) { options.duration_seconds = parse_duration(text); },
+         "Run the fuzz group on new seeds for this long, such as 8h")
+      ->type_name("TIME")
+      ->excludes("--subcase", "--in-process", "--resume", "--update-baseline");
+}
+
 void add_offline(CLI::App& app, Options& options) {
   app.option_defaults()->group("Devices without a compiler");
   add_path(app, "--export-programs", options.settings.export_programs, "DIR",
@@ -160,6 +181,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_choosing(app, options);
   add_debugging(app, options);
   add_nightly(app, options);
+  add_fuzzing(app, options);
   add_offline(app, options);
 
   if (!parse_command_line(app, argc, argv)) return std::nullopt;

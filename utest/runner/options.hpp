@@ -26,7 +26,8 @@ struct Options {
   std::vector<std::string> required_features;
   TestSettings settings;
 
-  int jobs = 0;  ///< 0 for as many as fit the machine.
+  int jobs = 0;                 ///< 0 for as many as fit the machine.
+  double duration_seconds = 0;  ///< Of a fuzzing campaign; 0 for the fixed seeds alone.
   bool in_process = false;
   std::size_t max_failures = 0;  ///< 0 for no limit.
   bool keep_cache = false;

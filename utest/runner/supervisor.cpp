@@ -11,6 +11,7 @@
 #include "utest/harness/scratch_folder.hpp"
 #include "utest/harness/setup_error.hpp"
 #include "utest/harness/text.hpp"
+#include "utest/runner/campaign.hpp"
 #include "utest/runner/device_listing.hpp"
 #include "utest/runner/device_run.hpp"
 #include "utest/runner/in_process.hpp"
@@ -116,6 +117,8 @@ ExitStatus list_devices(const Options& options) {
 ExitStatus run_tests(const Options& options) {
   const TestList selected = select_tests(Catalog::registered(), options.selection);
   const TestList tests = tests_of_shard(selected, options.selection.shard);
+  if (options.duration_seconds != 0 && std::ranges::none_of(selected, is_fuzz_test))
+    throw SetupError("--duration is for the fuzz group. Name it: utest_run fuzz --duration 8h");
   Journal journal(options);
   if (const auto folder = kernel_override_folder()) {
     journal.notice(fmt::format("kernels in {} replace the built-in ones", folder->string()));

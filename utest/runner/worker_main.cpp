@@ -16,6 +16,7 @@
 #include "utest/runner/channel.hpp"
 #include "utest/runner/current_call.hpp"
 #include "utest/runner/discovery.hpp"
+#include "utest/runner/errand_worker.hpp"
 #include "utest/runner/protocol.hpp"
 
 namespace utest {
@@ -46,6 +47,7 @@ class Server {
   bool operator()(const ExitRequest& /*request*/) { return false; }
 
   bool operator()(const LoadRequest& request) {
+    load_ = request;
     try {
       piglit::register_tests(request.piglit_paths);
       driver_ = load_as_requested(request);
@@ -64,6 +66,8 @@ class Server {
     device_->set_defects(request.defects);
     if (!request.settings.recording.folder.empty())
       repro::start_recording(request.settings.recording, *device_);
+    if (!errands_ && !request.is_health_check)
+      set_courier(std::bind_front(&ErrandWorker::run, &errands_.emplace(load_, request)));
     run_test(test_for(request), *device_, request.settings,
              [this](TestEvent event) { forward(std::move(event)); });
     return true;
@@ -71,6 +75,7 @@ class Server {
 
  private:
   static const TestCase& test_for(const RunRequest& request) {
+    if (const TestCase* errand = find_errand(request.test)) return *errand;
     if (!request.is_health_check) return *Catalog::registered().find(request.test);
     const auto name_of = [](const HealthCheck& check) { return check.test.info.name; };
     return std::ranges::find(health_checks(), request.test, name_of)->test;
@@ -93,6 +98,8 @@ class Server {
   }
 
   Channel& channel_;
+  LoadRequest load_;
+  std::optional<ErrandWorker> errands_;
   LoadedDriver driver_;
   std::optional<Device> device_;
 };
