@@ -18,7 +18,13 @@ Spread Statements::spread_of_construct(const Flow& flow) {
 
 Node Statements::body(const Flow& flow) {
   const std::size_t outer_variables = scope_.variables.size();
-  Node list = sequence(flow, statements_left_ > 0 ? dice_.between(1, 4) : 1);
+  Node list;
+  // Compilers cut kernels apart at barriers, which is hardest where those stand between branches.
+  const int barrier_share = 4 * theme_.barriers;
+  if (flow.spread == Spread::uniform && dice_.percent(barrier_share))
+    list.children.push_back(barrier(flow));
+  list.children.push_back(sequence(flow, statements_left_ > 0 ? dice_.between(1, 3) : 1));
+  if (flow.depth < 3 && dice_.percent(barrier_share * 2 / 3)) list.children.push_back(branch(flow));
   scope_.variables.resize(outer_variables);
   return list;
 }
