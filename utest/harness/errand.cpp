@@ -14,6 +14,9 @@ std::map<std::string, TestCase, std::less<>>& errands() {
 
 Courier current_courier;
 
+/// A replay travels as attachments of this name: the errand's name, and then each argument.
+constexpr const char* replay_part = "replay";
+
 }  // namespace
 
 RegisterErrand::RegisterErrand(std::string name, TestBody body, Location where) {
@@ -32,6 +35,23 @@ Outcome run_errand(Test& t, const ErrandRequest& request) {
   run_test(*find_errand(request.name), device, {.inputs = request.arguments},
            [&](TestEvent event) { outcome.add(std::move(event)); });
   return outcome;
+}
+
+void offer_replay(Test& t, const ErrandRequest& request) {
+  if (!current_courier) return;
+  t.attach(replay_part, Bytes(request.name.begin(), request.name.end()));
+  for (const std::string& argument : request.arguments)
+    t.attach(replay_part, Bytes(argument.begin(), argument.end()));
+}
+
+std::optional<ErrandRequest> take_replay(Outcome& outcome) {
+  std::vector<std::string> parts;
+  std::erase_if(outcome.attachments, [&](const Attachment& file) {
+    if (file.file_name == replay_part) parts.emplace_back(file.content.begin(), file.content.end());
+    return file.file_name == replay_part;
+  });
+  if (parts.empty()) return std::nullopt;
+  return ErrandRequest{parts.front(), {parts.begin() + 1, parts.end()}};
 }
 
 void set_courier(Courier courier) {

@@ -24,6 +24,12 @@ struct ErrandRequest {
 /// A crash or hang is the outcome's last finding. With --in-process there is no second process.
 Outcome run_errand(Test& t, const ErrandRequest& request);
 
+/// Tells the runner of an errand that shows the test's failure at once, so that a reproducer need
+/// not repeat the search for it.
+void offer_replay(Test& t, const ErrandRequest& request);
+/// Removes that offer from the outcome, and returns it.
+std::optional<ErrandRequest> take_replay(Outcome& outcome);
+
 /// The runner says how to reach a second process. It calls `on_wait` while it waits for that.
 using Courier = std::function<Outcome(const ErrandRequest&, const std::function<void()>& on_wait)>;
 void set_courier(Courier courier);

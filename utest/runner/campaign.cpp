@@ -9,7 +9,7 @@
 #include "utest/harness/text.hpp"
 #include "utest/report/explain.hpp"
 #include "utest/runner/interruption.hpp"
-#include "utest/runner/lane.hpp"
+#include "utest/runner/reproduction.hpp"
 
 namespace utest {
 namespace {
@@ -26,6 +26,15 @@ struct Suspect {
   const TestCase* test;
   std::uint64_t seed;
   Finding finding;
+
+  /// fuzz.barriers.2.seed_7.program_3
+  [[nodiscard]] std::string name() const {
+    std::string text = fmt::format("{}.seed_{}", test->info.name, seed);
+    for (const std::string& label : split(finding.subcase, " "))
+      text += "." + label;
+    std::ranges::replace(text, '=', '_');
+    return text;
+  }
 };
 
 /// The failures that look alike before any reduction.
@@ -62,6 +71,17 @@ struct Runner {
         site{driver, device, options.settings, journal},
         lane(site, number) {}
 
+  /// For the result `name`, which `test` has just given.
+  void write_reproducer(const std::string& name, const TestCase& test, const Outcome& outcome,
+                        const std::optional<ErrandRequest>& replay) {
+    if (!replay || options.reproducers == Reproducers::none) return;
+    TestCase result = test;
+    result.info.name = name;
+    site.journal.add_reproducer(result, [&] {
+      return reproduce(site, lane, test, telling_finding(outcome), options, &*replay);
+    });
+  }
+
   Options options;
   Site site;
   Lane lane;
@@ -82,6 +102,7 @@ class Campaign {
     Suspect suspect;
   };
 
+  std::optional<std::size_t> next_job(bool has_time);
   std::optional<Reduction> next_reduction();
   void search(Runner& runner, std::size_t job);
   void reduce(Runner& runner, const Reduction& reduction);
@@ -117,13 +138,19 @@ void Campaign::work(Runner& runner) {
     const bool may_reduce = !is_first_round && (has_time || options_.duration_seconds == 0);
     if (const std::optional<Reduction> reduction = may_reduce ? next_reduction() : std::nullopt) {
       reduce(runner, *reduction);
-    } else if (const std::size_t job = next_job_++; job < tests_.size() || has_time) {
-      search(runner, job);
+    } else if (const std::optional<std::size_t> job = next_job(has_time)) {
+      search(runner, *job);
     } else if (!is_first_round) {
       break;
     }
   }
   runner.lane.retire();
+}
+
+std::optional<std::size_t> Campaign::next_job(bool has_time) {
+  const std::scoped_lock lock(mutex_);
+  if (next_job_ >= tests_.size() && !has_time) return std::nullopt;
+  return next_job_++;
 }
 
 /// A new family comes first. The others share half of the time.
@@ -151,12 +178,14 @@ void Campaign::search(Runner& runner, std::size_t job) {
   const bool is_first_round = job < tests_.size();
   runner.options.settings = options_for(seed).settings;
   if (is_first_round) journal_.test_started(test.info.name);
-  const Outcome outcome = runner.lane.run(test).outcome;
+  Outcome outcome = runner.lane.run(test).outcome;
+  const std::optional<ErrandRequest> replay = take_replay(outcome);
   // The first round is an ordinary run, in which a baseline may excuse a failure. With --subcase
   // the test has reduced it already.
   const bool is_excused = is_first_round && !is_news(journal_.test_finished(test, outcome).verdict);
   const bool wants_reduction =
       !is_excused && !options_.update_baseline && options_.settings.subcases.empty();
+  runner.write_reproducer(test.info.name, test, outcome, replay);
 
   const std::scoped_lock lock(mutex_);
   seconds_searching_ += outcome.seconds;
@@ -180,24 +209,24 @@ void Campaign::reduce(Runner& runner, const Reduction& reduction) {
   runner.options.settings = options_for(suspect.seed).settings;
   runner.options.settings.subcases = split(suspect.finding.subcase, " ");
   Outcome outcome = runner.lane.run(*suspect.test).outcome;
+  const std::optional<ErrandRequest> replay = take_replay(outcome);
   if (outcome.findings.empty()) {
     outcome.findings.push_back(suspect.finding);
     outcome.notes.emplace_back("it passed when it ran again, and still counts as failed");
   }
 
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   seconds_reducing_ += outcome.seconds;
-  const std::optional<std::uint64_t> kernel = digest_of_kernel(outcome);
-  if (!kernel || kernels_.insert(*kernel).second) report(suspect, outcome);
   reduction.family->is_reported = true;
+  const std::optional<std::uint64_t> kernel = digest_of_kernel(outcome);
+  if (kernel && !kernels_.insert(*kernel).second) return;
+  report(suspect, outcome);
+  lock.unlock();
+  runner.write_reproducer(suspect.name(), *suspect.test, outcome, replay);
 }
 
 void Campaign::report(const Suspect& suspect, const Outcome& outcome) {
-  std::string name = fmt::format("{}.seed_{}", suspect.test->info.name, suspect.seed);
-  for (const std::string& label : split(suspect.finding.subcase, " "))
-    name += "." + label;
-  std::ranges::replace(name, '=', '_');
-  journal_.extra_result(name, *suspect.test, outcome, options_for(suspect.seed));
+  journal_.extra_result(suspect.name(), *suspect.test, outcome, options_for(suspect.seed));
   ++reports_;
 }
 
@@ -222,7 +251,7 @@ std::string Campaign::progress() const {
       "fuzz: {:.0f} of {:.0f} s; {} programs, {} failed, {} reduced, {} distinct; "
       "--seed {} goes on from here",
       seconds_spent(), options_.duration_seconds, programs_, failures_, reductions_,
-      kernels_.size(), options_.settings.seed + next_job_ / tests_.size() + 1);
+      kernels_.size(), options_.settings.seed + (next_job_ + tests_.size() - 1) / tests_.size());
 }
 
 }  // namespace

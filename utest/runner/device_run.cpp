@@ -257,7 +257,8 @@ void run_on_device(FoundDriver& driver, const ListedDevice& device, const Agenda
   std::ranges::copy_if(agenda.tests, std::back_inserter(fuzz), is_fuzz_test);
   std::erase_if(ordinary.tests, is_fuzz_test);
   try {
-    if (!ordinary.suspects.empty() || !ordinary.tests.empty() || !journal.tests_to_reproduce().empty())
+    if (!ordinary.suspects.empty() || !ordinary.tests.empty() ||
+        !journal.tests_to_reproduce().empty())
       DeviceRun(driver, device, options, journal).run(ordinary);
     driver.worker.reset();
     run_campaign(driver, device, fuzz, lanes_for(options), options, journal);

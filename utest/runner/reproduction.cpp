@@ -68,16 +68,23 @@ std::optional<Finding> telling_finding(const Outcome& outcome) {
 }
 
 std::vector<Attachment> reproduce(Site& site, Lane& lane, const TestCase& test,
-                                  const std::optional<Finding>& telling, const Options& options) {
+                                  const std::optional<Finding>& telling, const Options& options,
+                                  const ErrandRequest* replay) {
   const auto on_wait = [&] {
     if (site.abandoned || interruption::requested()) throw Cancelled();
     site.journal.test_running(test.info.name, std::nullopt);
   };
   std::vector<TestSettings> ways = ways_to_record(site.settings, test, telling);
+  if (replay != nullptr) {
+    ways.resize(1);
+    ways[0].subcases.clear();
+    ways[0].inputs = replay->arguments;
+  }
   for (TestSettings& settings : ways) {
     const ScratchFolder folder;
     settings.recording.folder = folder.path();
-    const Outcome outcome = lane.record(test, settings);
+    const Outcome outcome =
+        lane.record(replay != nullptr ? *find_errand(replay->name) : test, settings);
     if (telling && !outcome.has(telling->kind) && &settings != &ways.back()) continue;
     const std::string subcase = telling ? telling->subcase : "";
     return repro::reproducer_of(background_of(site, test, subcase, options), folder.path(), outcome,

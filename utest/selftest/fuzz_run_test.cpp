@@ -30,6 +30,7 @@ class FuzzRun : public ShellTest {
     EXPECT_EQ(records[0].status, status);
     const std::string kernel = read("out/" + records[0].attachments.back());
     EXPECT_THAT(kernel, HasSubstr(text));
+    EXPECT_THAT(read("out/" + records[0].reproducer), HasSubstr("clBuildProgram"));
     EXPECT_LE(occurrences(kernel, "\n"), 12) << kernel;
   }
 };

@@ -78,8 +78,8 @@ bool is_same_failure(const Verdict& verdict, const Finding& original) {
                            complaint_in(other.detail) == complaint_in(original.detail));
 }
 
-bool fails_alone(Test& t, const Case& program, const Finding& original) {
-  return is_same_failure(check_elsewhere(t, {&program, 1}, t.deadline(patience))[0], original);
+Verdict check_alone(Test& t, const Case& program) {
+  return check_elsewhere(t, {&program, 1}, t.deadline(patience)).front();
 }
 
 /// The source, after a comment that says how to run it.
@@ -124,22 +124,24 @@ void record(Test& t, const Case& program, Finding failure) {
   t.record(std::move(failure), 1);
 }
 
-/// Ends with the smallest program in this process, so that a debugger and a reproducer see it.
-void investigate(Test& t, const Case& failing, const Finding& failure) {
+void investigate(Test& t, std::span<const Case> batch, const Case& failing,
+                 const Finding& failure) {
   attach(t, "original.cl", failing);
-  if (!fails_alone(t, failing, failure)) {
-    t.note("it did not fail in the same way without the rest of its batch, so it is not reduced");
-    return record(t, failing, failure);
-  }
+  const auto give_up = [&](const char* why) {
+    t.note(why);
+    offer_for_reproducer(t, batch);
+    record(t, failing, failure);
+  };
+  if (!is_same_failure(check_alone(t, failing), failure))
+    return give_up("it does not fail so without the rest of its batch, and is not reduced");
   const Case small = reduced(t, failing, failure);
-  const Verdict last = check_elsewhere(t, {&small, 1}, t.deadline(patience))[0];
-  if (!is_same_failure(last, failure)) {
-    t.note("its reduced form does not fail every time, so this is the original");
-    return record(t, failing, failure);
-  }
+  const Verdict last = check_alone(t, small);
+  if (!is_same_failure(last, failure))
+    return give_up("its reduced form does not fail every time, so this is the original");
   attach(t, "reduced.cl", small);
   t.note(described(small));
-  if (check_here(t, small)) record(t, small, *last.failure);
+  offer_for_reproducer(t, {&small, 1});
+  record(t, small, *last.failure);
 }
 
 void run_batch(Test& t, const Theme& theme) {
@@ -162,7 +164,7 @@ void run_batch(Test& t, const Theme& theme) {
         if (selected == 1) t.note(described(batch[index]));
         t.record(std::nullopt, 1);
       } else if (selected == 1) {
-        investigate(t, batch[index], *verdict.failure);
+        investigate(t, batch, batch[index], *verdict.failure);
       } else {
         record(t, batch[index], *verdict.failure);
       }

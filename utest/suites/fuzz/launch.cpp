@@ -38,7 +38,7 @@ Range range_of(const Shape& shape) {
   return {{x * shape.groups, y, z}, {x, y, z}};
 }
 
-bool check(Test& t, const cl::Kernel& kernel, const Launch& launch) {
+void check(Test& t, const cl::Kernel& kernel, const Launch& launch) {
   const Shape& shape = launch.shape;
   const bool fits = std::ranges::equal(
       shape.group, std::span(t.capabilities().max_work_item_sizes).first(shape.group.size()),
@@ -50,12 +50,8 @@ bool check(Test& t, const cl::Kernel& kernel, const Launch& launch) {
   Buffer<cl_uint> mem = t.in_out(Words(mem_length, unwritten));
   Buffer<cl_uint> in = t.input(launch.in);
   t.run(kernel, range_of(shape), {out, mem, in, launch.n});
-  return t.expect_equal(out.read(), launch.out, {"out"}) &&
-         t.expect_equal(mem.read(), launch.mem, {"mem"});
-}
-
-Source source_from(std::string text, std::string options) {
-  return {"the generated program", std::move(text), std::move(options)};
+  if (t.expect_equal(out.read(), launch.out, {"out"}))
+    t.expect_equal(mem.read(), launch.mem, {"mem"});
 }
 
 std::string suffix_of(std::size_t index, std::size_t count) {
@@ -68,28 +64,34 @@ std::string label_of(std::size_t index) {
 
 /// Its arguments are the source, the options, and a Launch for each kernel. It notes the label of
 /// each kernel that it has checked.
-const RegisterErrand check_batch{
-    "fuzz", [](Test& t) {
-      const std::vector<std::string>& arguments = t.given_inputs();
-      const cl::Program program = t.device().build_anew(source_from(arguments[0], arguments[1]));
-      const auto launches = std::span(arguments).subspan(2);
-      for (std::size_t index = 0; index < launches.size(); ++index) {
-        t.subcase("kernel", index, [&] {
-          Launch launch;
-          launches[index].copy(reinterpret_cast<char*>(&launch), sizeof launch);
-          check(t, cl::Kernel(program, ("k" + suffix_of(index, launches.size())).c_str()), launch);
-          t.note(label_of(index));
-        });
-      }
-    }};
+void check_batch(Test& t) {
+  const std::vector<std::string>& arguments = t.given_inputs();
+  const cl::Program program = t.device().build_anew({"generated.cl", arguments[0], arguments[1]});
+  const auto launches = std::span(arguments).subspan(2);
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    t.subcase("kernel", index, [&] {
+      Launch launch;
+      launches[index].copy(reinterpret_cast<char*>(&launch), sizeof launch);
+      check(t, cl::Kernel(program, ("k" + suffix_of(index, launches.size())).c_str()), launch);
+      t.note(label_of(index));
+    });
+  }
+}
+const RegisterErrand errand{"fuzz", check_batch};
 
-Outcome run_batch(Test& t, std::span<const Case> programs, std::chrono::duration<double> patience) {
-  ErrandRequest request{"fuzz", {"", options_of(programs.front())}, patience.count()};
+ErrandRequest errand_for(std::span<const Case> programs) {
+  ErrandRequest request{"fuzz", {"", options_of(programs.front())}};
   for (std::size_t index = 0; index < programs.size(); ++index) {
     request.arguments[0] += source_of(programs[index].program, suffix_of(index, programs.size()));
     const Launch launch = launch_of(programs[index]);
     request.arguments.emplace_back(reinterpret_cast<const char*>(&launch), sizeof launch);
   }
+  return request;
+}
+
+Outcome run_batch(Test& t, std::span<const Case> programs, std::chrono::duration<double> patience) {
+  ErrandRequest request = errand_for(programs);
+  request.timeout_seconds = patience.count();
   Outcome outcome = run_errand(t, request);
   // A compiler that aborts says why only on its way out.
   if (!outcome.completion) outcome.findings.back().detail += trimmed(outcome.output);
@@ -115,9 +117,8 @@ std::string options_of(const Case& program) {
   return fmt::format("{}", fmt::join(program.program.options, " "));
 }
 
-bool check_here(Test& t, const Case& program) {
-  const Source source = source_from(source_of(program.program), options_of(program));
-  return check(t, cl::Kernel(t.device().build_anew(source), "k"), launch_of(program));
+void offer_for_reproducer(Test& t, std::span<const Case> programs) {
+  offer_replay(t, errand_for(programs));
 }
 
 std::vector<Verdict> check_elsewhere(Test& t, std::span<const Case> programs,

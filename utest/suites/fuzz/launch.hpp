@@ -1,4 +1,4 @@
-// Running generated programs: in this process, or in a second one that may die of them.
+// Running generated programs: in a second process, which may die of them.
 #pragma once
 
 #include "reference/fuzz/reducer.hpp"
@@ -10,8 +10,8 @@ using ref::fuzz::Case;
 
 std::string options_of(const Case& program);
 
-/// Builds, launches and checks one program here. Returns whether it passed.
-bool check_here(Test& t, const Case& program);
+/// Has the test's reproducer made of these programs.
+void offer_for_reproducer(Test& t, std::span<const Case> programs);
 
 struct Verdict {
   std::optional<Finding> failure{};
