@@ -34,6 +34,8 @@ Outcome ErrandWorker::run(const ErrandRequest& errand, const std::function<void(
   if (worker_ == nullptr) start({start_timeout_seconds_, keep_owner_alive});
   const RunRequest request{device_, errand.name, false, {.inputs = errand.arguments}, defects_};
   Outcome outcome = worker_->run(request, {errand.timeout_seconds, keep_owner_alive});
+  // What the driver printed belongs in the test's record. Last words go with their finding.
+  if (outcome.completion) std::fwrite(outcome.output.data(), 1, outcome.output.size(), stderr);
   const bool is_sound = outcome.completion && outcome.completion->aftermath == Aftermath::keep;
   if (!is_sound || ++errands_run_ == max_errands_per_worker) worker_.reset();
   return outcome;
