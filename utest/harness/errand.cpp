@@ -14,8 +14,8 @@ std::map<std::string, TestCase, std::less<>>& errands() {
 
 Courier current_courier;
 
-/// A replay travels as attachments of this name: the errand's name, and then each argument.
-constexpr const char* replay_part = "replay";
+/// A replay travels as attachments whose names begin so: the errand's name, and then each argument.
+constexpr const char* replay_part = "replay#";
 
 }  // namespace
 
@@ -40,16 +40,20 @@ Outcome run_errand(Test& t, const ErrandRequest& request) {
 void offer_replay(Test& t, const ErrandRequest& request) {
   if (!current_courier) return;
   t.attach(replay_part, Bytes(request.name.begin(), request.name.end()));
+  int number = 0;
   for (const std::string& argument : request.arguments)
-    t.attach(replay_part, Bytes(argument.begin(), argument.end()));
+    t.attach(replay_part + std::to_string(++number), Bytes(argument.begin(), argument.end()));
 }
 
 std::optional<ErrandRequest> take_replay(Outcome& outcome) {
+  const auto is_part = [](const Attachment& file) {
+    return file.file_name.starts_with(replay_part);
+  };
   std::vector<std::string> parts;
-  std::erase_if(outcome.attachments, [&](const Attachment& file) {
-    if (file.file_name == replay_part) parts.emplace_back(file.content.begin(), file.content.end());
-    return file.file_name == replay_part;
-  });
+  for (const Attachment& file : outcome.attachments) {
+    if (is_part(file)) parts.emplace_back(file.content.begin(), file.content.end());
+  }
+  std::erase_if(outcome.attachments, is_part);
   if (parts.empty()) return std::nullopt;
   return ErrandRequest{parts.front(), {parts.begin() + 1, parts.end()}};
 }

@@ -150,14 +150,14 @@ TEST(FuzzGenerator, GivesTheSameProgramsOnEveryHost) {
         all += std::to_string(word);
     }
   }
-  EXPECT_EQ(utest::digest_of(all), 0U);
+  EXPECT_EQ(utest::digest_of(all), 1970801180305981195U);
 }
 
 TEST(FuzzGenerator, MakesEveryKindOfNodeAndPointer) {
   std::set<Kind> kinds;
   std::set<Space> spaces;
   for (const Theme& theme : themes()) {
-    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 25; ++seed) {
       for_each_node(generate(theme, seed).root, [&](const Node& node) {
         kinds.insert(node.kind);
         if (node.type.points_into) spaces.insert(*node.type.points_into);

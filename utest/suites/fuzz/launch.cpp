@@ -111,6 +111,13 @@ const Finding* first_finding(const Outcome& outcome, const std::string& subcase)
   return found == outcome.findings.end() ? nullptr : &*found;
 }
 
+/// Some drivers compile the whole program in the first clCreateKernel.
+const Finding* failure_of_build(const Outcome& outcome) {
+  const bool died_there =
+      !outcome.completion && outcome.findings.back().position == "in clCreateKernel";
+  return died_there ? &outcome.findings.back() : first_finding(outcome, "");
+}
+
 }  // namespace
 
 std::string options_of(const Case& program) {
@@ -131,7 +138,7 @@ std::vector<Verdict> check_elsewhere(Test& t, std::span<const Case> programs,
     return check_in_two_parts(t, programs, other_options - programs.begin(), patience);
 
   const Outcome outcome = run_batch(t, programs, patience);
-  if (const Finding* of_build = first_finding(outcome, "")) {
+  if (const Finding* of_build = failure_of_build(outcome)) {
     if (programs.size() == 1) return {{*of_build}};
     std::vector<Verdict> verdicts = check_in_two_parts(t, programs, programs.size() / 2, patience);
     const auto has_failed = [](const Verdict& verdict) { return verdict.failure.has_value(); };
