@@ -47,3 +47,66 @@ kernel void mad_sat_to_zero(global uint *out, uint zero) {
 kernel void mad_sat_of_long_constants(global uint *out, uint zero) {
   out[get_local_id(0)] = (uint)mad_sat(1549238271832227839L, 7L, 1L);
 }
+
+kernel void goto_past_last_barrier(global uint *out, uint zero) {
+  uint me = get_local_id(0);
+  uint id = get_global_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[id] = 1;
+  if (me != 2) goto end;  // The group has two work-items, so both jump.
+  barrier(CLK_LOCAL_MEM_FENCE);
+end:;
+}
+
+kernel void choice_after_optional_barrier(global uint *out, uint zero) {
+  uint me = get_local_id(0);
+  local uint cells[64];
+  cells[me] = 0;
+  uint value = 1;
+  if (zero == 0) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    value = me ? 0 : cells[me];
+  } else {
+    if (me) return;
+  }
+  out[me] = value;
+}
+
+typedef struct { uint word; uchar byte; } Pair;
+
+uint change_own_copy(Pair pair) {
+  pair.byte = 1;
+  return 0;
+}
+
+kernel void callee_changes_struct(global uint *out, uint zero) {
+  Pair pair = {1, 5};
+  change_own_copy(pair);
+  out[get_local_id(0)] = pair.byte;
+}
+
+kernel void barrier_in_skipped_case(global uint *out, uint zero) {
+  uint me = get_local_id(0);
+  char value = 1;
+  switch (zero + 2) {
+    case 0:
+      value = 0;
+      break;
+    case 1:
+      barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[me] = value;
+}
+
+kernel void loop_before_optional_barrier(global uint *out, uint zero) {
+  uint me = get_local_id(0);
+  if (zero == 0) {
+    for (uint i = 0; i < me; i += 2) {
+      if (me & 1) continue;
+      out[0] = 1;  // Of four work-items, only the third gets here.
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  } else {
+    if (me) barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}

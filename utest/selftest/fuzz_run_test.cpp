@@ -36,8 +36,8 @@ class FuzzRun : public ShellTest {
 };
 
 TEST_F(FuzzRun, ReducesAWrongResult) {
-  EXPECT_THAT(run_with(" ^ ", " | ", "fuzz.integers.0"), Prints(1, "kernel void k("));
-  expect_reduced_to(Status::fail, " ^ ");
+  EXPECT_THAT(run_with(" += ", " -= ", "fuzz.control.0"), Prints(1, "kernel void k("));
+  expect_reduced_to(Status::fail, " += ");
 }
 
 TEST_F(FuzzRun, ReducesAFailedBuild) {
@@ -52,16 +52,16 @@ TEST_F(FuzzRun, ReducesACrash) {
 }
 
 TEST_F(FuzzRun, DoesNotReduceWhatTheBaselineExcuses) {
-  const std::string arguments = "fuzz.integers.0 --baseline known.csv";
-  EXPECT_THAT(run_with(" ^ ", " | ", arguments + " --update-baseline"), Exits(0));
-  EXPECT_THAT(read("known.csv"), HasSubstr("fuzz.integers.0,Fail,wrong_value"));
-  EXPECT_THAT(run_with(" ^ ", " | ", arguments), Exits(0));
+  const std::string arguments = "fuzz.control.0 --baseline known.csv";
+  EXPECT_THAT(run_with(" += ", " -= ", arguments + " --update-baseline"), Exits(0));
+  EXPECT_THAT(read("known.csv"), HasSubstr("fuzz.control.0,Fail,wrong_value"));
+  EXPECT_THAT(run_with(" += ", " -= ", arguments), Exits(0));
   EXPECT_THAT(reduced(), IsEmpty());
 }
 
 TEST_F(FuzzRun, ReportsOneKernelOnce) {
   // Every program fails, in two families, and each reduces to the empty kernel.
-  EXPECT_THAT(run_with("kernel void", "kernel int", "fuzz.control.0 fuzz.atomics.0"), Exits(1));
+  EXPECT_THAT(run_with("in, uint n)", "in, n n)", "fuzz.control.0 fuzz.atomics.0"), Exits(1));
   EXPECT_EQ(reduced().size(), 1);
 }
 

@@ -146,6 +146,8 @@ void investigate(Test& t, std::span<const Case> batch, const Case& failing,
 
 void run_batch(Test& t, const Theme& theme) {
   t.require_online_compiler();
+  t.device().rely_on(Ability::build);
+  t.device().rely_on(Ability::launch);
   if (theme.collectives != 0) need(t, features::collective_functions);
   if (theme.generic_pointers) need(t, features::generic_address_space);
 

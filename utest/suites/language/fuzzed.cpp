@@ -10,9 +10,14 @@ struct Reduced {
   cl_uint (*result)(cl_uint me);
 };
 
-constexpr std::array<Reduced, 6> kernels{{
+constexpr std::array<Reduced, 11> kernels{{
     {"load_then_overwrite", {2, 1, 1}, [](cl_uint) { return 0U; }},
     {"update_after_optional_barrier", {1, 4, 2}, [](cl_uint) { return 1U; }},
+    {"goto_past_last_barrier", {2, 1, 1}, [](cl_uint) { return 1U; }},
+    {"choice_after_optional_barrier", {2, 1, 1}, [](cl_uint) { return 0U; }},
+    {"barrier_in_skipped_case", {2, 1, 1}, [](cl_uint) { return 1U; }},
+    {"loop_before_optional_barrier", {4, 1, 1}, [](cl_uint me) { return me == 0 ? 1U : 0U; }},
+    {"callee_changes_struct", {2, 1, 1}, [](cl_uint) { return 5U; }},
     {"choice_of_converted_vector", {2, 1, 1}, [](cl_uint) { return 1U; }},
     {"choice_of_chars_in_call", {2, 1, 1}, [](cl_uint) { return 0U; }},
     {"mad_sat_to_zero", {16, 1, 1}, [](cl_uint me) { return 1 - me; }},
