@@ -16,7 +16,7 @@ class Reference {
   bool compute(std::span<const Bits> inputs, std::span<Bits> outputs) {
     if (operation_.into_domain) {
       moved_.assign(inputs.begin(), inputs.end());
-      operation_.into_domain(moved_);
+      operation_.into_domain({moved_.data(), 1, moved_.size()});
       if (!std::ranges::equal(moved_, inputs)) return false;
     }
     if (!oracle_) oracle_ = operation_.make_oracle({});
