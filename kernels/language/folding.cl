@@ -133,8 +133,11 @@ CASE(vector, "Operators on constant vectors follow the rules for vectors, not th
   EXPECT(((short4)(-64) >> (short4)(18)).w, -16);
   EXPECT(((int3)(-7, 7, 9) / 2).x, -3);
   EXPECT(((int8)((int3)(1, 2, 3), 4, (int4)(5, 6, 7, 8))).hi.odd.y, 8);
-  EXPECT(as_uint((uchar4)(1, 2, 3, 4)), 0x04030201);
-  EXPECT(as_short2(0x8001FFFE).y, -32767);
+#ifdef ON_DEVICE
+  // These must build, but their values are the implementation's choice.
+  volatile uint joined = as_uint((uchar4)(1, 2, 3, 4));
+  volatile short high = as_short2(0x8001FFFE).y;
+#endif
 }
 
 CASE(built_in, "A built-in function gives the same for constant arguments as for any others.") {

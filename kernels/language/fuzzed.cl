@@ -37,6 +37,7 @@ kernel void choice_of_chars_in_call(global uint *out, uint zero) {
       if (choose_char(6, (char)me)) break;
       out[0] = 1;
   }
+  out[me] += 2;
 }
 
 kernel void mad_sat_to_zero(global uint *out, uint zero) {

@@ -362,6 +362,10 @@ Reference other_ilogb() {
 Reference nextafter() {
   return exactly([](const Numbers& x) { return next_after(x); });
 }
+/// Between the two zeros, OpenCL prescribes neither.
+Reference nextafter_that_stays() {
+  return exactly([](const Numbers& x) { return x.a == x.b ? x.a : next_after(x); });
+}
 Reference nextafter_without_subnormals() {
   return exactly([](const Numbers& x) {
     const double next = next_after(x);

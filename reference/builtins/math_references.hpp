@@ -25,7 +25,7 @@ Reference fmod(), remainder(), remquo_quotient();
 Reference ceil(), floor(), trunc(), rint(), round(), modf();
 Reference fabs(), copysign(), fmax(), fmin(), maxmag(), minmag();
 Reference frexp(), frexp_exponent(), logb(), ilogb(), other_ilogb();
-Reference nextafter(), nextafter_without_subnormals();
+Reference nextafter(), nextafter_that_stays(), nextafter_without_subnormals();
 
 /// Keeps what remquo must get right of a quotient: its sign and its low seven bits.
 double low_quotient_bits(double quotient);

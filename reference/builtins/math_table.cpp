@@ -475,6 +475,7 @@ std::vector<MathRow> exact_rows() {
        .reference = math::nextafter,
        .signature = binary,
        .passes_operand = true,
+       .alternative = math::nextafter_that_stays,
        .alternative_if_flushing = math::nextafter_without_subnormals},
   };
 }

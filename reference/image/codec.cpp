@@ -63,13 +63,13 @@ Allowed normalized_read(const Channel& channel, double stored, const ColorType& 
           .may_flush = is_subnormal(exact, type.scalar)};
 }
 
-Allowed normalized_write(const Channel& channel, double value) {
+Allowed normalized_write(const Channel& channel, double value, double error) {
   if (std::isnan(value)) return exactly(0, "nan");
   const double lowest = channel.is_signed() ? -1 : 0;
   const double bounded = std::clamp(value, lowest, 1.0);
   const double scaled = (channel.is_srgb ? linear_to_srgb(bounded) : bounded) * channel.most();
   // A code has no -0, which the sum removes.
-  Allowed allowed{std::ceil(scaled - write_error) + 0.0, std::floor(scaled + write_error)};
+  Allowed allowed{std::ceil(scaled - error) + 0.0, std::floor(scaled + error)};
   if (value == bounded) return allowed;
 
   // The two lowest signed codes both mean -1, so saturation may end at either.
@@ -131,7 +131,7 @@ Allowed allowed_write(const Channel& channel, double value, Scalar scalar) {
     return floating_conversion(value, channel.float_type());
   }
   if (channel.encoding == Encoding::unorm || channel.encoding == Encoding::snorm) {
-    Allowed allowed = normalized_write(channel, value);
+    Allowed allowed = normalized_write(channel, value, write_error);
     allowed.may_flush = is_subnormal(value, scalar);
     return allowed;
   }
@@ -154,6 +154,17 @@ std::vector<Color> from_words(std::span<const std::uint32_t> words, Scalar scala
   for (std::size_t i = 0; i < words.size(); ++i)
     colors[i / 4][i % 4] = to_double(scalar, words[i]);
   return colors;
+}
+
+std::optional<Allowed> allowed_fill(const Channel& channel, double value, Scalar scalar) {
+  if (std::isnan(value)) return std::nullopt;
+  if (channel.encoding == Encoding::unorm || channel.encoding == Encoding::snorm) {
+    if (value > 1 || value < (channel.is_signed() ? -1 : 0)) return std::nullopt;
+    return normalized_write(channel, value, 1);
+  }
+  const Allowed allowed = allowed_write(channel, value, scalar);
+  if (allowed.aspect == "overflow" || allowed.aspect == "saturation") return std::nullopt;
+  return allowed;
 }
 
 }  // namespace ref::image

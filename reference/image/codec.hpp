@@ -1,6 +1,8 @@
 // OpenCL C, Conversion Rules: what a read may make of a channel, and what a write may store in one.
 #pragma once
 
+#include <optional>
+
 #include "reference/image/texels.hpp"
 
 namespace ref::image {
@@ -38,6 +40,8 @@ AllowedColor border_color(const Format& format);
 
 /// The stored values that writing `value`, of type `scalar`, may leave in `channel`.
 Allowed allowed_write(const Channel& channel, double value, Scalar scalar);
+/// The text gives a fill no rounding mode, and no result for a colour that the channel cannot hold.
+std::optional<Allowed> allowed_fill(const Channel& channel, double value, Scalar scalar);
 
 /// Numbers as kernels exchange them: each one's bits in a word of its own.
 std::vector<std::uint32_t> to_words(std::span<const Color> colors, Scalar scalar);

@@ -75,9 +75,11 @@ std::vector<Mismatch> judge_writes(const Texels& before, const Writes& writes,
       const double actual = stored_value(channel, after.code(i, channel));
       if (color_of[i] != nullptr) {
         const double written = color_of[i]->at(channel.first_component());
-        const Allowed allowed = allowed_write(channel, written, writes.scalar);
-        if (!allowed.contains(actual)) {
-          add(mismatches, {i, channel.letter, allowed, actual, written});
+        const std::optional<Allowed> allowed = writes.is_fill
+                                                   ? allowed_fill(channel, written, writes.scalar)
+                                                   : allowed_write(channel, written, writes.scalar);
+        if (allowed && !allowed->contains(actual)) {
+          add(mismatches, {i, channel.letter, *allowed, actual, written});
         }
       } else if (after.code(i, channel) != before.code(i, channel)) {
         const double old = stored_value(channel, before.code(i, channel));

@@ -28,6 +28,7 @@ struct Writes {
   std::vector<std::size_t> texels;
   std::vector<Color> colors;
   Scalar scalar = f32;
+  bool is_fill = false;
 };
 
 /// A texel that was not written must keep its bits. Values are those that the channels store.

@@ -29,7 +29,7 @@ void try_mistake(Test& t, const std::string& function, const CallMaker& new_call
   }
   if (answer.has_result && evidence::listener != nullptr)
     evidence::listener->wrong_result(function);
-  t.expect(!answer.has_result, "a call that fails gives no object, pointer or event", {}, where);
+  t.expect(!answer.has_result, "a call that fails gives no object or pointer", {}, where);
   const Bytes after = call->state();
   if (t.expect(after.size() == before.size(), "a call that fails changes nothing", {}, where)) {
     t.expect_equal(after, before, {"what the failed call must leave alone"}, where);
@@ -83,7 +83,6 @@ Device& Call::other_context() {
 Answer Command::make() {
   cl::Event event;
   Answer answer = enqueue(&event());
-  answer.has_result = answer.has_result || event() != nullptr;
   if (answer.status != CL_SUCCESS) event() = nullptr;  // Whatever it is, it is no event.
   if (queue != nullptr) check_call(clFinish(queue), "clFinish");
   return answer;

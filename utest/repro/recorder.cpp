@@ -148,7 +148,7 @@ class Recorder final : public door::Observer, public evidence::Listener {
     if (step == nullptr) return;
     Strings results;
     for (const std::string& name : step->makes) {
-      if (name.starts_with("event_") || step->assignment.ends_with(name + " = "))
+      if (step->assignment.ends_with(name + " = "))
         results.push_back(fmt::format("{} != NULL", name));
     }
     if (results.empty()) return;

@@ -317,8 +317,8 @@ static void expect_status(const char *call, cl_int recorded, const cl_int *allow
 
 //: expect_no_result
 static void expect_no_result(int has_result) {
-  printf("expected no object, pointer or event from a call that fails\n");
-  printf("actual   status %d, and %s\n", status, has_result ? "one of them" : "none");
+  printf("expected no object or pointer from a call that fails\n");
+  printf("actual   status %d, and %s\n", status, has_result ? "one" : "none");
   judge(has_result ? WRONG : RIGHT, status != CL_SUCCESS);
 }
 

@@ -245,6 +245,8 @@ void register_checks() {
     info.needs.push_back(needs::subgroups());
     register_test(info, [&check](Test& t) { run_check(t, check, 0); });
 
+    // The extension guarantees no value of get_sub_group_size under a required size.
+    if (check.name == "get_sub_group_size") continue;
     info.name = "collective.intel_reqd_sub_group_size." + check.name;
     info.needs.push_back(required_sizes);
     register_test(info, [&check](Test& t) {

@@ -107,8 +107,8 @@ const Register positions{{.name = "event.failure.one_of_several",
 void fails_every_waiter(Test& t, const QueueOrder& order) {
   Device device = doomed_context(t);
   const Parcel parcels[] = {{t, device}, {t, device}, {t, device}, {t, device}};
-  const cl::CommandQueue queues[] = {device.make_queue(order.properties),
-                                     device.make_queue(order.properties)};
+  cl::CommandQueue queues[] = {device.make_queue(order.properties),
+                               device.make_queue(order.properties)};
   Gate gate(device.context());
   std::vector<cl::Event> reads;
   for (const Parcel& parcel : parcels)
@@ -121,6 +121,9 @@ void fails_every_waiter(Test& t, const QueueOrder& order) {
   }
   for (const Parcel& parcel : parcels)
     parcel.expect_not_read(t);
+  // What releasing these queues does is now up to the implementation.
+  for (cl::CommandQueue& queue : queues)
+    queue() = nullptr;
 }
 
 const Register waiters{

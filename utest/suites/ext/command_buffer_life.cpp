@@ -221,6 +221,7 @@ void order(Test& t, const std::string& by) {
 }
 
 void captured_arguments(Test& t, const std::string& changed) {
+  need(command_buffer_revision(t) >= 1, "cl_khr_command_buffer 0.9.1");
   const Bytes source = t.random().bytes(grid_size);
   std::array expected{t.random().bytes(grid_size), t.random().bytes(grid_size)};
   Buffer<std::uint8_t> input = t.input(source);

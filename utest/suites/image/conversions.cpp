@@ -110,7 +110,9 @@ constexpr std::array<Direction, 5> directions{{
     {.name = "read_half", .rule = read_rule, .check = reads, .uses_half = true},
     {.name = "write", .rule = write_rule, .check = writes},
     {.name = "write_half", .rule = write_rule, .check = writes, .uses_half = true},
-    {.name = "fill", .rule = write_rule, .check = fills},
+    {.name = "fill",
+     .rule = "A colour that a channel can hold is stored within one step.",
+     .check = fills},
 }};
 
 const RegisterLater tests{[] {

@@ -156,6 +156,11 @@ Rows common_rows() {
   };
 }
 
+/// The current text lists no error for a descriptor whose sizes are valid.
+Requirement descriptor_errors() {
+  return needs::platform_before(3, 0);
+}
+
 /// Sizes and pitches that are wrong for `type`. A call with a descriptor may blame that.
 Rows size_rows(const ImageType& type, const std::vector<cl_int>& allowed,
                const std::string& suffix) {
@@ -193,6 +198,8 @@ Rows size_rows(const ImageType& type, const std::vector<cl_int>& allowed,
                             "multiple of the element size or of the row pitch.",
                     .make = make,
                     .prepare = std::move(prepare)});
+    if (std::ranges::count(allowed, CL_INVALID_IMAGE_DESCRIPTOR) != 0)
+      rows.back().needs = {descriptor_errors()};
   };
   constexpr std::size_t row = 32;
   if (type == type_2d || type == type_3d) {
@@ -225,13 +232,15 @@ Rows descriptor_rows() {
                .allowed = size_or_descriptor,
                .rule = rule,
                .make = std::move(make),
+               .needs = {descriptor_errors()},
                .prepare = std::move(prepare)};
   };
   Row mip_levels = wrong("mip_levels", "Without cl_khr_mipmap_image, num_mip_levels must be 0.",
                          [](Creation& c) { c.size.num_mip_levels = 2; });
-  mip_levels.needs = {{"a device without cl_khr_mipmap_image", [](const Capabilities& device) {
-                         return !device.extensions.contains("cl_khr_mipmap_image");
-                       }}};
+  mip_levels.needs.push_back(
+      {"a device without cl_khr_mipmap_image", [](const Capabilities& device) {
+         return !device.extensions.contains("cl_khr_mipmap_image");
+       }});
   return {
       wrong("null_descriptor", "An image needs a descriptor.",
             [](Creation& c) { c.size_pointer = nullptr; }),
@@ -300,13 +309,13 @@ Rows parent_rows() {
                    CL_INVALID_IMAGE_SIZE},
        .rule = "An image that is created from another must have its size.",
        .make = [](Creation& c) { --c.size.image_height; },
-       .needs = {images_2d_from_images()},
+       .needs = {images_2d_from_images(), descriptor_errors()},
        .prepare = from_image},
       {.name = "view_in_unrelated_order",
        .allowed = format_or_descriptor,
        .rule = "An image that is created from another must have a compatible channel order.",
        .make = [](Creation& c) { c.format.image_channel_order = CL_BGRA; },
-       .needs = {images_2d_from_images()},
+       .needs = {images_2d_from_images(), descriptor_errors()},
        .prepare = from_image},
   };
 }

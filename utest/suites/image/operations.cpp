@@ -378,6 +378,7 @@ std::vector<Box> boxes_in(Test& t, const Triple& extent) {
 void enqueue_fill(Test& t, const TestImage& image, const Box& box, const Color& color,
                   Writes& writes) {
   writes.scalar = natural_scalar(image.format());
+  writes.is_fill = true;
   const std::vector<cl_uint> words = ref::image::to_words({&color, 1}, writes.scalar);
   check_call(clEnqueueFillImage(t.queue()(), image.get(), words.data(), box.origin.data(),
                                 box.region.data(), 0, nullptr, nullptr),

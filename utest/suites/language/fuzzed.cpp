@@ -19,7 +19,7 @@ constexpr std::array<Reduced, 11> kernels{{
     {"loop_before_optional_barrier", {4, 1, 1}, [](cl_uint me) { return me == 0 ? 1U : 0U; }},
     {"callee_changes_struct", {2, 1, 1}, [](cl_uint) { return 5U; }},
     {"choice_of_converted_vector", {2, 1, 1}, [](cl_uint) { return 1U; }},
-    {"choice_of_chars_in_call", {2, 1, 1}, [](cl_uint) { return 0U; }},
+    {"choice_of_chars_in_call", {2, 1, 1}, [](cl_uint) { return 2U; }},
     {"mad_sat_to_zero", {16, 1, 1}, [](cl_uint me) { return 1 - me; }},
     {"mad_sat_of_long_constants", {2, 1, 1}, [](cl_uint) { return 0xFFFF'FFFFU; }},
 }};

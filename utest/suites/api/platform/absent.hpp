@@ -1,8 +1,8 @@
 // "OpenCL 3.0 Backwards Compatibility": what calls do on a device that lacks an optional feature.
 // What clGetDeviceInfo then answers is checked with each query.
 //
-// Without the feature some arguments cannot be valid either, such as an SVM pointer or a program
-// from IL. Only the appendix's code passes then, or its rule would never apply.
+// Without the feature some arguments cannot be valid either, such as a program from IL. Their
+// error codes are then allowed too.
 #pragma once
 
 #include "utest/features.hpp"

@@ -30,8 +30,10 @@ void set_default_queue(Test& t) {
   CreateQueueWithProperties call(t);
   call.context = new_context(t);
   if (features::device_queues.is_present(t)) call.set_bits(on_device);
-  EXPECT_UNSUPPORTED(t, clSetDefaultDeviceCommandQueue, call.context(), call.device,
-                     call.queue()());
+  std::vector<cl_int> allowed{CL_INVALID_OPERATION};
+  if (!features::device_queues.is_present(t)) allowed.push_back(CL_INVALID_COMMAND_QUEUE);
+  expect_refusal(t, {clSetDefaultDeviceCommandQueue(call.context(), call.device, call.queue()())},
+                 allowed, "clSetDefaultDeviceCommandQueue");
 }
 
 const RegisterAbsence replaceable_default_tests{
@@ -126,8 +128,11 @@ void create_with_il(Test& t) {
       0x0002'0011, 6,                     // OpCapability Kernel
       0x0003'000E, addressing, 2};        // OpMemoryModel Physical32 or Physical64, OpenCL
   // clang-format on
-  EXPECT_NOT_CREATED(t, cl::Program, clCreateProgramWithIL, t.context()(), empty_module,
-                     sizeof empty_module);
+  cl_int status = status_not_written;
+  cl_program program =
+      clCreateProgramWithIL(t.context()(), empty_module, sizeof empty_module, &status);
+  expect_refusal(t, answer_of<cl::Program>(program, status),
+                 {CL_INVALID_OPERATION, CL_INVALID_VALUE}, "clCreateProgramWithIL");
 }
 
 void compiled_sub_groups(Test& t) {
@@ -141,8 +146,7 @@ void compiled_sub_groups(Test& t) {
 const RegisterAbsence il_tests{
     "il_programs",
     features::il_programs,
-    "Without an intermediate language, its calls return CL_INVALID_OPERATION, and its queries "
-    "nothing or 0.",
+    "Without an intermediate language, its calls are refused, and its queries give nothing or 0.",
     {{"create", create_with_il},
      {"query",
       [](Test& t) {
@@ -154,8 +158,10 @@ const RegisterAbsence il_tests{
      {"specialization_constant",
       [](Test& t) {
         const cl_uint value = 1;
-        EXPECT_UNSUPPORTED(t, clSetProgramSpecializationConstant, some_program(t)(), 0,
-                           sizeof value, &value);
+        const cl_int status =
+            clSetProgramSpecializationConstant(some_program(t)(), 0, sizeof value, &value);
+        expect_refusal(t, {status}, {CL_INVALID_OPERATION, CL_INVALID_PROGRAM, CL_INVALID_SPEC_ID},
+                       "clSetProgramSpecializationConstant");
       }},
      {"compiled_sub_groups", compiled_sub_groups}}};
 

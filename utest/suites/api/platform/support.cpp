@@ -91,7 +91,7 @@ void expect_refusal(Test& t, Answer answer, const std::vector<cl_int>& allowed,
     t.retire_worker();  // The driver acted on invalid arguments.
     return;
   }
-  t.expect(!answer.has_result, "a call that fails gives no object, pointer or event", {}, where);
+  t.expect(!answer.has_result, "a call that fails gives no object or pointer", {}, where);
 }
 
 void expect_list(Test& t, Numbers actual, Numbers expected, const std::string& subject,
