@@ -19,5 +19,11 @@ TEST_F(Docs, ExamplesPass) {
   EXPECT_THAT(sh("utest_examples --device 0 classic rotate past_the_end"), Prints(0, "3 passed"));
 }
 
+TEST_F(Docs, NameOnlyRealTestsForDriverBugs) {
+  ASSERT_THAT(sh(R"(sed -n 's/.*| `\(.*\)` |$/\1/p' "$SOURCE"/docs/driver-bugs.md >names)"),
+              Exits(0));
+  EXPECT_THAT(sh("test -s names && utest_run --list @names"), Exits(0));
+}
+
 }  // namespace
 }  // namespace utest
