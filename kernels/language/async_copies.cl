@@ -2,9 +2,6 @@
 
 #define TILE 512  // In words.
 
-// Copies are slow to compile, so below the full level a signed and an unsigned type share them.
-enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
-
 // Local memory has a declared type, so each type needs its own tiles.
 #define TILE_OF(T)                               \
   union {                                        \
@@ -28,14 +25,10 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
     global T *target = (global T *)(group_data + 2 * TILE) + 1;                           \
     global T *spread = (global T *)(group_data + 3 * TILE) + 1;                           \
     prefetch(source, (size_t)count);                                                      \
-    if (wanted & in_and_scatter) {                                                        \
-      events[0] = async_work_group_copy(tiles[0].of_##T + 1, source, count, 0);           \
-      events[1] = SCATTER(spread, tiles[2].of_##T + 1, count, stride, 0);                 \
-    }                                                                                     \
-    if (wanted & gather_and_out) {                                                        \
-      events[started - 2] = GATHER(tiles[1].of_##T + 1, source, count, stride, 0);        \
-      events[started - 1] = async_work_group_copy(target, tiles[2].of_##T + 1, count, 0); \
-    }                                                                                     \
+    events[0] = async_work_group_copy(tiles[0].of_##T + 1, source, count, 0);             \
+    events[1] = SCATTER(spread, tiles[2].of_##T + 1, count, stride, 0);                   \
+    events[2] = GATHER(tiles[1].of_##T + 1, source, count, stride, 0);                    \
+    events[3] = async_work_group_copy(target, tiles[2].of_##T + 1, count, 0);             \
   }
 
 #define START_COPIES_BY_TURN(T)       \
@@ -47,119 +40,117 @@ enum { in_and_scatter = 1, gather_and_out = 2, all_four = 3 };
     default: START_COPIES(T##16)      \
   }
 
-#define COPY(T, at_least, start_copies)                                               \
+#define COPY(T, start_copies)                                                         \
   LOCAL TILE_OF(T) tiles[3];                                                          \
-  const int wanted = THOROUGH ? all_four : at_least;                                  \
-  const int started = wanted == all_four ? 4 : 2;                                     \
   event_t events[4];                                                                  \
   for (uint i = me; i < TILE; i += members)                                           \
     tiles[0].words[i] = tiles[1].words[i] = tiles[2].words[i] = (u + i) * 0x9E3779B1; \
   barrier(CLK_LOCAL_MEM_FENCE);                                                       \
   start_copies                                                                        \
-  wait_group_events(started, events);                                                 \
+  wait_group_events(4, events);                                                       \
   barrier(CLK_LOCAL_MEM_FENCE);                                                       \
   for (uint i = me; i < TILE; i += members) {                                         \
     group_data[i] = tiles[0].words[i];                                                \
     group_data[TILE + i] = tiles[1].words[i];                                         \
   }
 
-#define COPY_WIDTHS(T, at_least) COPY(T, at_least, START_COPIES_BY_TURN(T))
+#define COPY_WIDTHS(T) COPY(T, START_COPIES_BY_TURN(T))
 #define COPY_RULE                                                                             \
   "Plain and strided copies move their elements and no others. Turns 0 to 4 take the widths " \
   "1, 2, 4, 8 and 16."
 
 // Width 3 has a rule of its own, so it has its own cases.
-#define COPY_THREES(T, at_least) COPY(T, at_least, START_COPIES(T##3))
+#define COPY_THREES(T) COPY(T, START_COPIES(T##3))
 #define THREES_RULE "Plain and strided copies of 3-component vectors move all four components."
 
 // Cases
 
 CASE(char, COPY_RULE) {
-  COPY_WIDTHS(char, in_and_scatter)
+  COPY_WIDTHS(char)
 }
 
 CASE(char3, THREES_RULE) {
-  COPY_THREES(char, in_and_scatter)
+  COPY_THREES(char)
 }
 
 CASE(uchar, COPY_RULE) {
-  COPY_WIDTHS(uchar, gather_and_out)
+  COPY_WIDTHS(uchar)
 }
 
 CASE(uchar3, THREES_RULE) {
-  COPY_THREES(uchar, gather_and_out)
+  COPY_THREES(uchar)
 }
 
 CASE(short, COPY_RULE) {
-  COPY_WIDTHS(short, in_and_scatter)
+  COPY_WIDTHS(short)
 }
 
 CASE(short3, THREES_RULE) {
-  COPY_THREES(short, in_and_scatter)
+  COPY_THREES(short)
 }
 
 CASE(ushort, COPY_RULE) {
-  COPY_WIDTHS(ushort, gather_and_out)
+  COPY_WIDTHS(ushort)
 }
 
 CASE(ushort3, THREES_RULE) {
-  COPY_THREES(ushort, gather_and_out)
+  COPY_THREES(ushort)
 }
 
 CASE(int, COPY_RULE) {
-  COPY_WIDTHS(int, in_and_scatter)
+  COPY_WIDTHS(int)
 }
 
 CASE(int3, THREES_RULE) {
-  COPY_THREES(int, in_and_scatter)
+  COPY_THREES(int)
 }
 
 CASE(uint, COPY_RULE) {
-  COPY_WIDTHS(uint, gather_and_out)
+  COPY_WIDTHS(uint)
 }
 
 CASE(uint3, THREES_RULE) {
-  COPY_THREES(uint, gather_and_out)
+  COPY_THREES(uint)
 }
 
 CASE(long, COPY_RULE, .needs = {needs::int64()}) {
-  COPY_WIDTHS(long, in_and_scatter)
+  COPY_WIDTHS(long)
 }
 
 CASE(long3, THREES_RULE, .needs = {needs::int64()}) {
-  COPY_THREES(long, in_and_scatter)
+  COPY_THREES(long)
 }
 
 CASE(ulong, COPY_RULE, .needs = {needs::int64()}) {
-  COPY_WIDTHS(ulong, gather_and_out)
+  COPY_WIDTHS(ulong)
 }
 
 CASE(ulong3, THREES_RULE, .needs = {needs::int64()}) {
-  COPY_THREES(ulong, gather_and_out)
+  COPY_THREES(ulong)
 }
 
 CASE(half, COPY_RULE, .needs = {needs::fp16()}) {
-  COPY_WIDTHS(half, all_four)
+  COPY_WIDTHS(half)
 }
 
 CASE(half3, THREES_RULE, .needs = {needs::fp16()}) {
-  COPY_THREES(half, all_four)
+  COPY_THREES(half)
 }
 
 CASE(float, COPY_RULE) {
-  COPY_WIDTHS(float, all_four)
+  COPY_WIDTHS(float)
 }
 
 CASE(float3, THREES_RULE) {
-  COPY_THREES(float, all_four)
+  COPY_THREES(float)
 }
 
 CASE(double, COPY_RULE, .needs = {needs::fp64()}) {
-  COPY_WIDTHS(double, all_four)
+  COPY_WIDTHS(double)
 }
 
 CASE(double3, THREES_RULE, .needs = {needs::fp64()}) {
-  COPY_THREES(double, all_four)
+  COPY_THREES(double)
 }
 
 CASE(shared_event, "A wait for an event that several copies share completes them all.") {

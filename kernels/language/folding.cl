@@ -4,6 +4,9 @@
 
 CASE(integer_literal, "An integer or character literal has the value and type that C99 gives it.") {
   PUT(0777 + 0xaBc + 0X10 + 10u + 10U);
+  PUT(017);
+  PUT(037777777777);
+  PUT(-1 < 020000000000);
   PUT(-1 < 0x7FFFFFFF);
   PUT(-1 < 0x80000000);
   PUT(-1 < 1u);

@@ -1,5 +1,15 @@
 // Work-items of a group that share memory: local memory, the kinds of barrier, and fences.
 
+// Each set of flags once, and each barrier alone between a write and a read.
+#define SHARE_WITH_SCOPE(scope)                                          \
+  cells[me] = x;                                                         \
+  work_group_barrier(CLK_LOCAL_MEM_FENCE, scope);                        \
+  data[0] = cells[NEXT];                                                 \
+  work_group_barrier(CLK_GLOBAL_MEM_FENCE, scope);                       \
+  cells[MAX_MEMBERS + me] = data[1] = group_data[MIRROR * ROW];          \
+  work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, scope); \
+  PUT(cells[MAX_MEMBERS + NEXT] + group_data[MIRROR * ROW + 1])
+
 // Cases
 
 CASE(local_variables, "A group's local variables and arguments are its own and do not overlap.") {
@@ -129,14 +139,25 @@ CASE(computed_flags, "A barrier's flags may be a value that is the same for the 
 
 CASE(work_group_barrier, "work_group_barrier is a barrier, with or without a scope.",
      .dialect = c_2_0) {
-  cells[me] = x;
+  SHARE_WITH_SCOPE(memory_scope_work_group);
+  cells[2 * MAX_MEMBERS + me] = y;
   work_group_barrier(CLK_LOCAL_MEM_FENCE);
-  data[0] = cells[NEXT];
-  work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
-  cells[MAX_MEMBERS + me] = group_data[MIRROR * ROW];
+  data[2] = cells[2 * MAX_MEMBERS + NEXT];
+  work_group_barrier(CLK_GLOBAL_MEM_FENCE);
+  cells[3 * MAX_MEMBERS + me] = data[3] = group_data[MIRROR * ROW + 2];
+  work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  PUT(cells[3 * MAX_MEMBERS + NEXT] + group_data[MIRROR * ROW + 3]);
   work_group_barrier(0);
-  work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
-  PUT(cells[MAX_MEMBERS + NEXT]);
+}
+
+CASE(device_scope_barrier, "A barrier with the scope of the device waits for the whole group.",
+     .dialect = with_device_scope) {
+  SHARE_WITH_SCOPE(memory_scope_device);
+}
+
+CASE(all_devices_scope_barrier, "A barrier with the widest scope waits for the whole group.",
+     .dialect = with_all_devices_scope) {
+  SHARE_WITH_SCOPE(memory_scope_all_svm_devices);
 }
 
 // What a fence means to other work-items could only be seen through a race.

@@ -65,11 +65,15 @@ class Likeness {
 /// Of tests that are equally likely, the quicker comes first.
 Names likeliest_first(const ScoredFault& fault, const Survey& survey, const Names& tests,
                       const Keys& doubtful) {
-  constexpr int cost_of_doubt = 6;
+  // Hundreds of tests that only might reach a fault must not use up the budget of a few that do.
+  constexpr std::size_t few = 30;
+  const auto is_sure = [&](const std::string& test) { return !doubtful.contains(test); };
+  const auto sure_tests = static_cast<std::size_t>(std::ranges::count_if(tests, is_sure));
+  const int cost_of_doubt = sure_tests <= few ? 1000 : 6;
   const Likeness likeness(fault);
   std::set<std::tuple<int, double, std::string>> ranked;
   for (const std::string& test : tests) {
-    const int points = likeness.of(test) - (doubtful.contains(test) ? cost_of_doubt : 0);
+    const int points = likeness.of(test) - (is_sure(test) ? 0 : cost_of_doubt);
     ranked.emplace(-points, survey.find(test)->seconds, test);
   }
   Names names;

@@ -1,5 +1,7 @@
 #include "utest/mistakes.hpp"
 
+#include <array>
+
 #include "utest/harness/evidence.hpp"
 
 namespace utest {
@@ -73,6 +75,41 @@ std::vector<Mistake<Command>> command_mistakes() {
   };
 }
 
+/// A wait list of two events, of which only the last is wrong.
+struct LateMistake {
+  const char* name;
+  cl_int allowed;
+  const char* rule;
+  bool is_null;
+};
+
+constexpr std::array<LateMistake, 2> late_mistakes{{
+    {"last_is_null", CL_INVALID_EVENT_WAIT_LIST, "Every event of a wait list must be valid.", true},
+    {"last_of_other_context", CL_INVALID_CONTEXT,
+     "Every event of a wait list must have the queue's context.", false},
+}};
+
+void try_late_mistake(Test& t, const std::string& function, const CallMaker& new_call,
+                      const LateMistake& late, Location where) {
+  cl::UserEvent first(t.context());
+  first.setStatus(CL_COMPLETE);
+  std::array<cl_event, 2> list{first(), nullptr};
+  const auto end_with_event_of = [&](Command& command, Device* device) {
+    if (device != nullptr) wait_for_finished_event(command, *device);
+    list.back() = device == nullptr ? nullptr : command.wait_list[0];
+    command.wait_count = list.size();
+    command.wait_list = list.data();
+  };
+  const Mistake<Command> mistake{
+      .name = late.name,
+      .allowed = {late.allowed},
+      .rule = late.rule,
+      .make =
+          [&](Command& c) { end_with_event_of(c, late.is_null ? nullptr : &c.other_context()); },
+      .prepare = [&](Command& c) { end_with_event_of(c, &t.device()); }};
+  try_mistake(t, function, new_call, for_any_call(mistake), where);
+}
+
 }  // namespace
 
 Device& Call::other_context() {
@@ -110,6 +147,14 @@ void register_command_mistakes(const EntryPointInfo& info, const CallMaker& new_
                                Location where) {
   for (const Mistake<Command>& row : command_mistakes())
     register_mistake(info, new_call, for_any_call(row), where);
+  for (const LateMistake& late : late_mistakes) {
+    const auto body = [function = info.function, new_call, late, where](Test& t) {
+      try_late_mistake(t, function, new_call, late, where);
+    };
+    register_test(
+        {.name = info.name + ".error." + late.name, .rule = late.rule, .needs = info.needs}, body,
+        where);
+  }
 }
 
 }  // namespace utest

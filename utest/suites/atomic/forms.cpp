@@ -123,8 +123,13 @@ std::vector<Choice> c11_choices(Test& t, const Overload& overload, Space space) 
       add_scoped(i, i);
   }
   if (!has(t, device_scope())) return choices;
+  // Without a scope it is another overload, which has to pass each order on.
+  const std::size_t unscoped = space == Space::generic ? 1 : orders.size();
+  for (std::size_t i = 0; i < std::max(unscoped, places.size()); ++i) {
+    choices.push_back(
+        {.orders = orders[choices.size() % orders.size()], .expected = places[i % places.size()]});
+  }
   for (const std::string& place : places) {
-    choices.push_back({.orders = orders[choices.size() % orders.size()], .expected = place});
     if (has(t, sequential_consistency())) choices.push_back({.expected = place});
   }
   return choices;

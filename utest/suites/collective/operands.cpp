@@ -177,11 +177,20 @@ class Values {
     });
   }
 
-  /// True is 1 in half of the teams. In the others it is any value but 0, mostly a single bit.
+  /// Any value but 0: a negative one, one whose low half is 0, or a single bit.
+  Bits unusual_truth(std::size_t kind) {
+    const int half = type_.bits / 2;
+    if (kind == 0) return any() | type_.sign_bit();
+    if (kind == 1) return Bits{1} << (half + below(half));
+    return Bits{1} << below(type_.bits);
+  }
+
+  /// True is 1 in half of the teams. In the others, a lone true value is of each kind in turn.
   std::vector<Bits> predicates() {
     const auto truth = [&](bool is_true) -> Bits {
       if (!is_true) return 0;
-      return true_is_1_ ? 1 : below(8) == 0 ? type_.mask() : Bits{1} << below(type_.bits);
+      if (true_is_1_) return 1;
+      return unusual_truth(pattern_ == 3 ? 0 : pattern_ == 5 ? 1 : below(3));
     };
     if (pattern_ >= 6) return generated([&] { return truth(below(2) == 0); });
     const bool mostly = pattern_ % 2 == 0;

@@ -261,38 +261,15 @@ struct WithWaitList : Command {
   Answer enqueue(cl_event* event) override {
     return {function(queue, wait_count, wait_list, event)};
   }
-  EventList events{t};
 };
-
-template <class SomeCall>
-std::vector<Mistake<SomeCall>> mistakes_late_in_list() {
-  const auto use_list = [](SomeCall& c) {
-    c.wait_count = c.events.count;
-    c.wait_list = c.events.list;
-  };
-  return {
-      {.name = "last_is_null",
-       .allowed = {CL_INVALID_EVENT_WAIT_LIST},
-       .rule = "Every event of a wait list must be valid.",
-       .make = [](SomeCall& c) { c.events.handles[1] = nullptr; },
-       .prepare = use_list},
-      {.name = "last_of_other_context",
-       .allowed = {CL_INVALID_CONTEXT},
-       .rule = "Every event of a wait list must have the queue's context.",
-       .make = [](SomeCall& c) { c.events.replace(1, c.other_context().context()); },
-       .prepare = use_list},
-  };
-}
 
 using MarkerWithWaitList = WithWaitList<clEnqueueMarkerWithWaitList>;
 const RegisterMistakes<MarkerWithWaitList> marker_with_wait_list{
-    {.name = "event.marker_with_wait_list", .function = "clEnqueueMarkerWithWaitList"},
-    mistakes_late_in_list<MarkerWithWaitList>()};
+    {.name = "event.marker_with_wait_list", .function = "clEnqueueMarkerWithWaitList"}, {}};
 
 using BarrierWithWaitList = WithWaitList<clEnqueueBarrierWithWaitList>;
 const RegisterMistakes<BarrierWithWaitList> barrier_with_wait_list{
-    {.name = "event.barrier_with_wait_list", .function = "clEnqueueBarrierWithWaitList"},
-    mistakes_late_in_list<BarrierWithWaitList>()};
+    {.name = "event.barrier_with_wait_list", .function = "clEnqueueBarrierWithWaitList"}, {}};
 
 struct QueueCall : Call {
   using Call::Call;

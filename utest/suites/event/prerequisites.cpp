@@ -7,7 +7,9 @@
 namespace utest::event {
 namespace {
 
-constexpr std::size_t list_length = 3;
+constexpr std::size_t usual_length = 3;
+/// Beyond the small arrays in which drivers keep short lists.
+constexpr std::size_t far_position = 70;
 
 /// The list's other events have completed, so only the one at `position` holds the command.
 void hold_at(Test& t, const CommandKind& kind, const cl::CommandQueue& queue, std::size_t position,
@@ -20,6 +22,7 @@ void hold_at(Test& t, const CommandKind& kind, const cl::CommandQueue& queue, st
   if (by_command) awaited = transfer.enqueue_producer(t.queue(), gate);
   t.queue().flush();
 
+  const cl_uint list_length = std::max(usual_length, position + 1);
   std::vector<cl_event> list(list_length, finished());
   list[position] = awaited();
   cl::Event event;
@@ -39,10 +42,11 @@ void waits_for_list(Test& t, const CommandKind& kind) {
   for_each_order(t, [&](const cl::CommandQueue& queue) {
     for (const bool by_command : {false, true}) {
       t.subcase("awaited", by_command ? "command" : "user_event", [&] {
-        for (std::size_t position = 0; position < list_length; ++position)
+        for (std::size_t position = 0; position < usual_length; ++position)
           t.subcase("position", position, [&] { hold_at(t, kind, queue, position, by_command); });
       });
     }
+    t.subcase("position", far_position, [&] { hold_at(t, kind, queue, far_position, false); });
   });
 }
 

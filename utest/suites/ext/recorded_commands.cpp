@@ -281,6 +281,30 @@ void replay(Test& t, const Recordable& row) {
   }
 }
 
+void fill_with_pattern(Test& t, const Recordable& row, std::size_t size) {
+  Scene scene(t, row);
+  Bytes expected = t.random().bytes(grid_size);
+  scene.target.write(expected);
+  const Bytes pattern = t.random().bytes(size);
+  const std::size_t offset = size;
+  const std::size_t filled = grid_size - 2 * size;
+  const cl_int status =
+      row.target == Kind::svm
+          ? scene.record(scene.target.pointer + offset, pattern.data(), size, filled)
+          : scene.record(scene.to, pattern.data(), size, offset, filled);
+  if (!t.expect_status(status, {CL_SUCCESS}, row.function)) return;
+  scene.commands.finalize();
+  scene.commands.run();
+  for (std::size_t i = 0; i < filled; ++i)
+    expected[offset + i] = pattern[i % size];
+  t.expect_equal(scene.target.read(), expected, {"the target"});
+}
+
+void fill_with_each_size(Test& t, const Recordable& row) {
+  for (std::size_t size = 1; size <= 128; size *= 2)
+    t.subcase("pattern_size", size, [&] { fill_with_pattern(t, row, size); });
+}
+
 void wait_for_barrier(Scene& s) {
   Slot first = s.commands.slot();
   first.sync_point = &s.earlier;
@@ -382,6 +406,12 @@ const RegisterLater tests{[] {
                    .needs = info.needs,
                    .batch = "ext.command_buffer"},
                   [&row](Test& t) { replay(t, row); });
+    if (!row.source && row.bytes[0] != 0 && row.target != Kind::image) {
+      register_test({.name = info.name + ".pattern_sizes",
+                     .rule = "A recorded fill repeats a pattern of any valid size over its region.",
+                     .needs = info.needs},
+                    [&row](Test& t) { fill_with_each_size(t, row); });
+    }
     register_mistakes(info, row, slot_mistakes);
     if (row.is_kernel) register_mistakes(info, row, kernel_mistakes);
     if (row.bytes[0] != 0 && row.target != Kind::svm) register_mistakes(info, row, target_mistakes);

@@ -1,4 +1,6 @@
 // The errors of the commands that take an image.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "utest/mistakes.hpp"
@@ -205,7 +207,7 @@ Change with_type(const ImageType& type) {
   return [type](ImageCommand& c) { c.use(type); };
 }
 
-Row wrong_value(const char* name, const char* rule, Change make, Change prepare = {},
+Row wrong_value(const std::string& name, const char* rule, Change make, Change prepare = {},
                 std::vector<Requirement> needs = {}) {
   return {name, {CL_INVALID_VALUE}, rule, std::move(make), std::move(needs), std::move(prepare)};
 }
@@ -222,10 +224,29 @@ Row beyond(const char* name, const ImageType& type, int axis) {
       reach_edge);
 }
 
+Rows unused_axis_rows() {
+  const char* rule = "Along an axis that the image lacks, the origin is 0 and the region 1.";
+  Rows rows;
+  for (const ImageType& type : image_types) {
+    for (int axis = type.axes(); axis < 3; ++axis) {
+      const char* unit = axis == 1 ? "row" : "slice";
+      rows.push_back({.name = fmt::format("second_{}_of_{}", unit, type.name),
+                      // With mipmaps, this value may select a level.
+                      .allowed = {CL_INVALID_VALUE, CL_INVALID_MIP_LEVEL},
+                      .rule = rule,
+                      .make = [axis](ImageCommand& c) { c.origin.at(axis) = 1; },
+                      .prepare = with_type(type)});
+      rows.push_back(wrong_value(
+          fmt::format("two_{}s_of_{}", unit, type.name), rule,
+          [axis](ImageCommand& c) { c.region.at(axis) = 2; }, with_type(type)));
+    }
+  }
+  return rows;
+}
+
 /// What every command refuses of its image and of the region in it.
 Rows image_rows() {
-  const char* unused_axis = "Along an axis that the image lacks, the origin is 0 and the region 1.";
-  return {
+  Rows rows{
       {.name = "null_image",
        .allowed = {CL_INVALID_MEM_OBJECT},
        .rule = "The command needs an image.",
@@ -255,7 +276,15 @@ Rows image_rows() {
       wrong_value(
           "zero_depth", "No value of the region may be 0.",
           [](ImageCommand& c) { c.region[2] = 0; }, with_type(type_2d_array)),
+      wrong_value("zero_height", "No value of the region may be 0.",
+                  [](ImageCommand& c) { c.region[1] = 0; }),
       beyond("beyond_width", type_2d, 0),
+      beyond("beyond_width_1d", type_1d, 0),
+      beyond("beyond_width_1d_array", type_1d_array, 0),
+      beyond("beyond_width_2d_array", type_2d_array, 0),
+      beyond("beyond_width_3d", type_3d, 0),
+      beyond("beyond_height_2d_array", type_2d_array, 1),
+      beyond("beyond_height_3d", type_3d, 1),
       beyond("beyond_height", type_2d, 1),
       beyond("beyond_depth", type_3d, 2),
       beyond("beyond_layers_1d", type_1d_array, 1),
@@ -263,14 +292,9 @@ Rows image_rows() {
       beyond("beyond_1d_buffer", type_1d_buffer, 0),
       wrong_value("origin_wraps_around", "The region must lie within the image.",
                   [](ImageCommand& c) { c.origin[0] = SIZE_MAX; }),
-      {.name = "second_row_of_1d",
-       // With mipmaps, this value selects a level.
-       .allowed = {CL_INVALID_VALUE, CL_INVALID_MIP_LEVEL},
-       .rule = unused_axis,
-       .make = [](ImageCommand& c) { c.origin[1] = 1; },
-       .prepare = with_type(type_1d)},
-      wrong_value("two_slices_of_2d", unused_axis, [](ImageCommand& c) { c.region[2] = 2; }),
   };
+  std::ranges::move(unused_axis_rows(), std::back_inserter(rows));
+  return rows;
 }
 
 Row forbidden(const char* name, const ImageType& type, cl_mem_flags host_access,
@@ -400,7 +424,7 @@ std::vector<Mistake<CopyImage>> copy_rows() {
   rows.push_back(mismatch("other_data_type", {CL_RGBA, CL_UNSIGNED_INT8}));
 
   // The regions of the valid call touch at a corner, and those of the mistake share one texel.
-  for (const ImageType& type : {type_1d, type_2d, type_2d_array}) {
+  for (const ImageType& type : image_types) {
     const auto touch = [type](CopyImage& c) {
       c.use(type);
       c.is_within_image = true;

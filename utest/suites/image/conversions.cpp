@@ -1,5 +1,6 @@
 // image.convert.<function>.<data type>: OpenCL C, Conversion Rules, on the special values of each
-// data type in each channel order.
+// data type in each channel order. Each type of image has functions of its own, so
+// image.special_values.<function>.<encoding>.<type> does the same for those other than 2D.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,18 +14,29 @@ namespace utest::image {
 namespace {
 
 using ref::image::DataType;
+using ref::image::Encoding;
 
-/// From the full level on, every 16-bit code has a texel.
-Triple extent_of_samples(Test& t) {
-  return t.by_level<Triple>({16, 16, 1}, {64, 32, 1}, {256, 256, 1});
+/// The images that one test converts colours for.
+struct Choice {
+  ImageType type = type_2d;
+  bool uses_half = false;
+  std::string_view name;
+  std::function<bool(const DataType&)> includes;
+};
+
+/// Every 8-bit code has a texel, and from the full level on every 16-bit code in a 2D image.
+Triple extent_of_samples(Test& t, const ImageType& type) {
+  if (type == type_2d) return t.by_level<Triple>({16, 16, 1}, {64, 32, 1}, {256, 256, 1});
+  constexpr std::array<Triple, 3> by_axes{{{256, 1, 1}, {32, 8, 1}, {8, 8, 4}}};
+  return by_axes.at(type.axes() - 1);
 }
 
-void for_each_order(Test& t, std::vector<Format> formats, const DataType& type, bool uses_half,
+void for_each_order(Test& t, std::vector<Format> formats, const Choice& choice,
                     const std::function<void(const Format&)>& body) {
   std::erase_if(formats, [&](const Format& format) {
-    return format.type.code != type.code || (uses_half && !suits_half(format));
+    return !choice.includes(format.type) || (choice.uses_half && !suits_half(format));
   });
-  if (formats.empty()) throw Skip(fmt::format("needs images of the data type {}", type.name));
+  if (formats.empty()) throw Skip(fmt::format("needs images of the data type {}", choice.name));
   for_each_format(t, formats, body);
 }
 
@@ -34,9 +46,9 @@ bool is_beyond_device(Test& t, double value) {
   return !std::isfinite(value) || (value == 0 && std::signbit(value));
 }
 
-Texels texels_to_read(Test& t, const Format& format) {
-  Texels texels = special_texels(format, extent_of_samples(t), t.random().next());
-  if (format.type.encoding != ref::image::Encoding::floating) return texels;
+Texels texels_to_read(Test& t, const ImageType& type, const Format& format) {
+  Texels texels = special_texels(format, extent_of_samples(t, type), t.random().next());
+  if (format.type.encoding != Encoding::floating) return texels;
   for (std::size_t i = 0; i < texels.count(); ++i) {
     for (const ref::image::Channel& channel : format.channels) {
       if (is_beyond_device(t, stored_value(channel, texels.code(i, channel)))) {
@@ -57,20 +69,25 @@ std::vector<Color> colors_to_write(Test& t, const TestImage& image, ref::Scalar 
   return colors;
 }
 
-void reads(Test& t, const DataType& type, bool uses_half) {
-  const std::vector<Format> formats = known_formats(t, type_2d, CL_MEM_READ_ONLY);
-  for_each_order(t, formats, type, uses_half, [&](const Format& format) {
-    const TestImage image(t, {.format = format}, texels_to_read(t, format));
-    check_every_texel(t, image, {.uses_half = uses_half});
-    check_every_texel(t, image, {.sampler = Sampler{}, .uses_half = uses_half});
+void reads(Test& t, const Choice& choice) {
+  const ImageType& type = choice.type;
+  std::vector<Format> formats = known_formats(t, type, CL_MEM_READ_ONLY);
+  if (type != type_2d) formats = without_misread(t, type, formats);
+  for_each_order(t, formats, choice, [&](const Format& format) {
+    const TestImage image(t, {.type = type, .format = format}, texels_to_read(t, type, format));
+    check_every_texel(t, image, {.uses_half = choice.uses_half});
+    if (type == type_1d_buffer) return;  // It takes no sampler.
+    check_every_texel(t, image, {.sampler = Sampler{}, .uses_half = choice.uses_half});
   });
 }
 
-void writes(Test& t, const DataType& type, bool uses_half) {
-  for_each_order(t, writable_formats(t, type_2d), type, uses_half, [&](const Format& format) {
-    TestImage image(
-        t, {.format = format, .extent = extent_of_samples(t), .access = CL_MEM_WRITE_ONLY});
-    const ref::Scalar scalar = uses_half ? ref::f16 : natural_scalar(format);
+void writes(Test& t, const Choice& choice) {
+  for_each_order(t, writable_formats(t, choice.type), choice, [&](const Format& format) {
+    TestImage image(t, {.type = choice.type,
+                        .format = format,
+                        .extent = extent_of_samples(t, choice.type),
+                        .access = CL_MEM_WRITE_ONLY});
+    const ref::Scalar scalar = choice.uses_half ? ref::f16 : natural_scalar(format);
     check_writes(
         t, image,
         {first_indices(image.expected.count()), colors_to_write(t, image, scalar), scalar});
@@ -78,10 +95,10 @@ void writes(Test& t, const DataType& type, bool uses_half) {
 }
 
 /// Each colour takes a command, so there are fewer.
-void fills(Test& t, const DataType& type, bool uses_half) {
+void fills(Test& t, const Choice& choice) {
   const Triple extent{8, t.by_level(8U, 8U, 128U), 1};
   const std::vector<Format> formats = known_formats(t, type_2d, CL_MEM_READ_ONLY);
-  for_each_order(t, formats, type, uses_half, [&](const Format& format) {
+  for_each_order(t, formats, choice, [&](const Format& format) {
     TestImage image(t, {.format = format, .extent = extent});
     const std::vector<Color> colors = colors_to_write(t, image, natural_scalar(format));
     Writes writes;
@@ -94,7 +111,7 @@ void fills(Test& t, const DataType& type, bool uses_half) {
 struct Direction {
   std::string_view name;
   std::string_view rule;
-  void (*check)(Test& t, const DataType& type, bool uses_half);
+  void (*check)(Test& t, const Choice& choice);
   bool uses_half = false;
 };
 
@@ -113,17 +130,54 @@ constexpr std::array<Direction, 5> directions{{
     {.name = "fill", .rule = write_rule, .check = fills},
 }};
 
+TestInfo info_for(const Direction& direction, const char* family, const Choice& choice) {
+  TestInfo info{.name = fmt::format("image.{}.{}.{}", family, direction.name, choice.name),
+                .rule = std::string(direction.rule)};
+  if (direction.uses_half) info.needs.push_back(needs::fp16());
+  return info;
+}
+
+void register_for_2d(const Direction& direction) {
+  for (const DataType& type : ref::image::data_types) {
+    if (direction.uses_half && (type.is_integer() || type.code == CL_FLOAT)) continue;
+    const Choice choice{type_2d, direction.uses_half, type.name,
+                        [&type](const DataType& other) { return other.code == type.code; }};
+    TestInfo info = info_for(direction, "convert", choice);
+    info.needs = image_needs(info.needs);
+    info.batch = "image.2d";
+    register_test(info, [&direction, choice](Test& t) { direction.check(t, choice); });
+  }
+}
+
+struct NamedEncoding {
+  std::string_view name;
+  Encoding encoding;
+  bool suits_half = true;
+};
+
+constexpr std::array<NamedEncoding, 5> encodings{{{"unorm", Encoding::unorm},
+                                                  {"snorm", Encoding::snorm},
+                                                  {"floating", Encoding::floating},
+                                                  {"signed", Encoding::signed_integer, false},
+                                                  {"unsigned", Encoding::unsigned_integer, false}}};
+
+void register_for_other_types(const Direction& direction) {
+  for (const NamedEncoding& row : encodings) {
+    for (const ImageType& type : image_types) {
+      if (type == type_2d || (direction.uses_half && !row.suits_half)) continue;
+      const Choice choice{type, direction.uses_half, row.name,
+                          [&row](const DataType& data) { return data.encoding == row.encoding; }};
+      register_for_type(info_for(direction, "special_values", choice), type,
+                        [&direction, choice](Test& t) { direction.check(t, choice); });
+    }
+  }
+}
+
 const RegisterLater tests{[] {
   for (const Direction& direction : directions) {
-    for (const DataType& type : ref::image::data_types) {
-      if (direction.uses_half && (type.is_integer() || type.code == CL_FLOAT)) continue;
-      TestInfo info{.name = fmt::format("image.convert.{}.{}", direction.name, type.name),
-                    .rule = std::string(direction.rule),
-                    .needs = image_needs(),
-                    .batch = "image.2d"};
-      if (direction.uses_half) info.needs.push_back(needs::fp16());
-      register_test(info, [&](Test& t) { direction.check(t, type, direction.uses_half); });
-    }
+    register_for_2d(direction);
+    // A fill's colour is converted before the type of the image matters.
+    if (direction.check != fills) register_for_other_types(direction);
   }
 }};
 

@@ -77,6 +77,8 @@ inline std::size_t get_group_id(uint /*dimension*/) {
 inline constexpr uint CLK_LOCAL_MEM_FENCE = 1;
 inline constexpr uint CLK_GLOBAL_MEM_FENCE = 2;
 inline constexpr uint memory_scope_work_group = 0;
+inline constexpr uint memory_scope_device = 1;
+inline constexpr uint memory_scope_all_svm_devices = 2;
 inline void barrier(uint /*flags*/) {
   wait_for_group();
 }
@@ -134,7 +136,6 @@ inline void put_64(ulong value, const Origin& origin) {
   void case_##name(std::string_view form, const uint* group_in, const uint* in, const uint* table, \
                    uint* group_data, uint* data, uint* cells, uint u, uint v, uint turn,           \
                    const uint me, const uint members, uint x, uint y, uint z)
-#define THOROUGH this_item().launch->is_thorough
 #define FORM(name) (form == #name)
 
 #define PUT(value) this_item().put((uint)(value), {#value, __LINE__})

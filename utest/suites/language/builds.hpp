@@ -24,6 +24,8 @@ inline constexpr Dialect c_3_0{{3, 0}};
 inline constexpr Dialect with_generic_space{{2, 0}, "__opencl_c_generic_address_space"};
 inline constexpr Dialect with_global_variables{{2, 0}, "__opencl_c_program_scope_global_variables"};
 inline constexpr Dialect with_blocks{{2, 0}, "__opencl_c_device_enqueue"};
+inline constexpr Dialect with_device_scope{{2, 0}, "__opencl_c_atomic_scope_device"};
+inline constexpr Dialect with_all_devices_scope{{2, 0}, "__opencl_c_atomic_scope_all_devices"};
 
 struct Build {
   Version standard;

@@ -24,7 +24,6 @@ bool is_thorough(const Test& t) {
 Source program_source(const Test& t, std::span<const std::string> tests, const Build& build) {
   Source source = load_source("language/case_prelude.clh", build.options());
   source.name = cases().at(tests.front()).info.batch;
-  source.text += fmt::format("#define THOROUGH {:d}\n", is_thorough(t));
   std::set<std::string> declared;
   for (const std::string& test : tests) {
     const Case& row = cases().at(test);
@@ -95,7 +94,6 @@ class Trials {
     Random random(seed_, std::to_string(members));
     for (Word turn = 0; turn < (is_thorough_ ? 8 : 1) * row_.turns; ++turn) {
       Launch launch = make_launch(row_, members, turn, random);
-      launch.is_thorough = is_thorough_;
       trials.push_back({launch, outcome_of(row_.model, launch)});
     }
     return trials;

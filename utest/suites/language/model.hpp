@@ -19,7 +19,6 @@ inline constexpr std::size_t groups_per_launch = 2;
 struct Launch {
   Word members = 0;
   Word slots = 0;
-  bool is_thorough = false;
   Word turn = 0;
   Word u = 0;
   Word v = 0;

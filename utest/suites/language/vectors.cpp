@@ -86,6 +86,9 @@ void list_components(Listing& listing) {
     for (std::size_t i = 0; i < row.writes.size(); ++i)
       add_write(listing, row.width, row.writes[i], i);
   }
+  // The digits beyond 9 are the only names of single components with two spellings.
+  for (const char* suffix : {"sa", "sB", "Sc", "SD", "sE", "sF"})
+    listing.add(operand(c, 16).swizzle(suffix));
   listing.add(literal(listing.type(), 8, {3, 1, 4}).swizzle("odd"));
   // The right side is read before any of the left is written.
   listing.add({"own", {c + 3, c, c + 1, c + 2}},

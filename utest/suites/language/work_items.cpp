@@ -48,6 +48,10 @@ const std::vector<Row> rows{
     {"2d_offset", {.global = {3, 14}, .local = {1, 7}, .offset = {0, 9}}},
     {"3d", {.global = {8, 9, 10}, .local = {4, 3, 2}}},
     {"3d_offset", {.global = {6, 8, 15}, .local = {2, 4, 3}, .offset = {7, 70'000, 11}}},
+    // A dimension counts even if it has one work-item, or one group.
+    {"2d_flat", {.global = {14, 1}, .local = {7, 1}, .offset = {0, 3}}},
+    {"3d_flat", {.global = {1, 6, 1}, .local = {1, 3, 1}}},
+    {"3d_one_group", {.global = {2, 3, 5}, .local = {2, 3, 5}, .offset = {0, 0, 4}}},
     {"1d_chosen_group", {.global = {194}}},
     {"3d_chosen_group", {.global = {12, 5, 6}, .offset = {3, 2, 1}}},
     {"offset_across_31_bits", {.global = {24}, .local = {8}, .offset = {0x7FFF'FFF5}}},

@@ -1,4 +1,5 @@
 // Shared Virtual Memory: the wait list and the event of each command.
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <thread>
@@ -139,7 +140,7 @@ void hold_command(Test& t, const SvmCommand& command, const Sharing& sharing, bo
 
   Gate late(t);
   Gate early(t.context());
-  std::array<cl_event, 2> wait_list{early.event()(), early.event()()};
+  std::vector<cl_event> wait_list(std::max<std::size_t>(2, late_index + 1), early.event()());
   wait_list.at(late_index) = late.event()();
   cl::Event event;
   Use held = plain;
@@ -147,7 +148,7 @@ void hold_command(Test& t, const SvmCommand& command, const Sharing& sharing, bo
   held.wait_list = wait_list.data();
   held.event = has_event ? &event() : nullptr;
   if (!t.expect_status(command.enqueue(held), {CL_SUCCESS}, command.function)) return;
-  wait_list = {};
+  std::ranges::fill(wait_list, nullptr);
   // In an in-order queue, a marker shows how far the command before it is.
   if (!has_event) t.queue().enqueueMarkerWithWaitList(nullptr, &event);
 
@@ -168,6 +169,7 @@ void event_rules(Test& t, const SvmCommand& command) {
       hold_command(t, command, sharing, true, 0);
       hold_command(t, command, sharing, true, 1);
       hold_command(t, command, sharing, false, 1);
+      hold_command(t, command, sharing, true, 70);
     });
   }
 }

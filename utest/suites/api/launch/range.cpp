@@ -165,6 +165,12 @@ void large_offset(Test& t, const LargeOffset& row) {
     expect_shape(t, recorder(t),
                  {.global = global, .local = {2, 3, 5}, .offset = along(d, end - global[d], 1)});
   });
+  t.subcase("work_dim", 1, [&] {
+    expect_shape(t, recorder(t), {.global = {6}, .local = {2}, .offset = {end - 6}});
+  });
+  t.subcase("work_dim", 2, [&] {
+    expect_shape(t, recorder(t), {.global = {6, 6}, .local = {2, 3}, .offset = {end - 6, end - 6}});
+  });
 }
 
 const Register large_offset_tests{
