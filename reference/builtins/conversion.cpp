@@ -70,10 +70,14 @@ void float_to_integer(const Conversion& conversion, BitBlock& block) {
   if (rounding == Rounding::downward) convert([](double x) { return std::floor(x); });
 
   // Without saturation, the result for an operand out of range is implementation-defined.
-  if (conversion.saturates) return;
-  fill_lanes(block.is_undefined.data(), block.count, [=, &values](std::size_t i) {
-    return static_cast<Bits>(!((values[i] >= least) & (values[i] <= highest)));
-  });
+  if (!conversion.saturates) {
+    fill_lanes(block.is_undefined.data(), block.count, [=, &values](std::size_t i) {
+      return static_cast<Bits>(!((values[i] >= least) & (values[i] <= highest)));
+    });
+  } else if (!block.arithmetic.saturates_nan_to_zero) {
+    fill_lanes(block.is_undefined.data(), block.count,
+               [&values](std::size_t i) -> Bits { return std::isnan(values[i]); });
+  }
 }
 
 class HardValues {

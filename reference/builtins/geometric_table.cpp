@@ -320,11 +320,12 @@ std::vector<Builtin> geometric_builtins() {
   std::vector<Builtin> tests;
   for (const Row& row : rows()) {
     for (const Scalar type : row.types) {
-      tests.push_back({.name = dotted({"common", row.name, type.name}),
-                       .batch = dotted({"common.geometric", type.name}),
-                       .rule = "OpenCL C, Geometric Functions, and Relative Error as ULPs",
-                       .types = {type},
-                       .operations = [&row, type] { return operations_of(row, type); }});
+      tests.push_back(
+          {.name = dotted({"common", row.name, type.name}),
+           .batch = dotted({"common.geometric", type.name}),
+           .rule = "OpenCL C, Geometric Functions, Relative Error as ULPs, and Edge Case Behavior",
+           .types = {type},
+           .operations = [&row, type] { return operations_of(row, type); }});
     }
   }
   return tests;

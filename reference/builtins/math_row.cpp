@@ -142,7 +142,8 @@ Builtin builtin_of(std::string_view group, const MathRow& row, Scalar type,
                    std::string_view variant) {
   return {.name = dotted({group, row.name, variant, type.name}),
           .batch = dotted({group, row.name, variant}),
-          .rule = "OpenCL C, Relative Error as ULPs, and Edge Case Behavior",
+          .rule = group == "common" ? "OpenCL C, Common Functions, and Relative Error as ULPs"
+                                    : "OpenCL C, Relative Error as ULPs, and Edge Case Behavior",
           .dialect = row.dialect,
           .types = {type},
           .operations = [=, &row] { return operations_of(row, type, variant); }};

@@ -21,6 +21,7 @@ struct FloatBehaviour {
 struct Arithmetic {
   bool embedded = false;
   std::array<FloatBehaviour, 3> by_size{};  ///< half, float, double
+  bool saturates_nan_to_zero = true;        ///< Before OpenCL 3.1 that is only recommended.
 
   [[nodiscard]] FloatBehaviour& to_change(Scalar type) { return by_size.at(type.bits / 32); }
   [[nodiscard]] FloatBehaviour of(Scalar type) const {

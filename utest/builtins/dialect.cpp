@@ -121,7 +121,8 @@ ref::Arithmetic arithmetic_of(Dialect dialect, const Capabilities& device) {
   return {.embedded = !device.full_profile,
           .by_size = {behaviour(device.half_config, true),
                       behaviour(device.float_config, !device.full_profile),
-                      behaviour(CL_FP_DENORM, false)}};
+                      behaviour(CL_FP_DENORM, false)},
+          .saturates_nan_to_zero = device.version >= Version{3, 1}};
 }
 
 }  // namespace utest::builtins

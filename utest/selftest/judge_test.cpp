@@ -102,6 +102,19 @@ TEST(Judge, CorrectRoundingIncludesTiesAndTheDevicesMode) {
   EXPECT_TRUE(allows("math.add.float", {1, -1e-30}, {1 - 0x1p-24}, truncating));
 }
 
+TEST(Judge, ASaturatedNanMustBeZeroOnlyFromOpenCl31) {
+  const std::string test = "convert.float.int.sat.default";
+  EXPECT_FALSE(allows(test, {NAN}, {-1}));
+  EXPECT_TRUE(allows(test, {NAN}, {-1}, {.saturates_nan_to_zero = false}));
+  EXPECT_FALSE(allows(test, {INFINITY}, {-1}, {.saturates_nan_to_zero = false}));
+}
+
+TEST(Judge, NextAfterMayGiveEitherZeroBetweenTheTwo) {
+  EXPECT_TRUE(allows("math.nextafter.float", {0.0, -0.0}, {0.0}));
+  EXPECT_TRUE(allows("math.nextafter.float", {0.0, -0.0}, {-0.0}));
+  EXPECT_FALSE(allows("math.nextafter.float", {0.0, 0.0}, {-0.0}));
+}
+
 TEST(Judge, OverflowIsLegalOnlyWithinTheLimit) {
   EXPECT_TRUE(allows("math.divide.float", {FLT_MAX - 0x1p104, 1}, {INFINITY}));
   EXPECT_FALSE(allows("math.divide.float", {FLT_MAX - 0x1p105, 1}, {INFINITY}));

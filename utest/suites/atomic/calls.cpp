@@ -165,7 +165,8 @@ class Trial {
     Buffer<cl_uchar> is_made = t_.input(plan.is_made);
     Buffer<std::uint8_t> operands = t_.input(packed(plan.operands, type_));
     Buffer<std::uint8_t> comparands = t_.input(packed(plan.comparands, type_));
-    Buffer<std::uint8_t> olds = t_.output<std::uint8_t>(operands.size());
+    // Some forms keep their expected value here, so the kernel reads it too.
+    Buffer<std::uint8_t> olds = t_.in_out(t_.random().bytes(operands.size()));
     Buffer<cl_uchar> verdicts = t_.output<cl_uchar>(objects.size());
     t_.run(kernel_, {setup.groups * group_size, group_size},
            {memory, objects, is_made, operands, comparands, olds, verdicts,

@@ -120,7 +120,8 @@ constexpr std::string_view read_rule =
     "and with exact ends, and sRGB channels within half a step.";
 constexpr std::string_view write_rule =
     "A colour is saturated, and then stored within 0.6 of a normalised channel's step, or rounded "
-    "to nearest or toward zero in a half. A NaN becomes 0 unless the channel is floating-point.";
+    "to nearest or toward zero in a half. From OpenCL 3.1 on, a NaN becomes 0 unless the channel "
+    "is floating-point.";
 
 constexpr std::array<Direction, 5> directions{{
     {.name = "read", .rule = read_rule, .check = reads},

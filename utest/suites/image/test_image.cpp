@@ -193,6 +193,9 @@ void TestImage::expect_writes(const ref::image::Writes& writes, std::string_view
   const std::size_t total = actual.count() * format().channels.size();
   t_.record(std::nullopt, total, where);
   for (const ref::image::Mismatch& mismatch : judge_writes(expected, writes, actual)) {
+    // Before OpenCL 3.1, it is only recommended that a saturating conversion turns NaN into 0.
+    const bool is_nan_to_zero = mismatch.allowed.aspect == "nan" && mismatch.allowed.low == 0;
+    if (is_nan_to_zero && t_.capabilities().version < Version{3, 1}) continue;
     Finding finding =
         finding_of(mismatch, fmt::format("what {} stored in {}", function, name()), total);
     finding.position = fmt::format("texel {}, channel {}",
