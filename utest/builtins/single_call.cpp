@@ -19,6 +19,20 @@ ref::CaseList one_vector(const Overload& overload, const std::vector<std::string
   return cases;
 }
 
+/// A search around the expected value would miss them. What is right for one result may depend on
+/// the others, on which operands are flushed, on the kind of a NaN, and on whether steps are fused.
+bool may_have_distant_results(const ListRun& list, const ref::Example& example) {
+  if (example.outputs.size() > 1) return true;
+  std::size_t floats = 0;
+  for (std::size_t index = 0; index < example.inputs.size(); ++index) {
+    const ref::Scalar type = list.inputs()[index].type;
+    if (!type.is_float()) continue;
+    if (type.is_subnormal(example.inputs[index]) || type.is_nan(example.inputs[index])) return true;
+    ++floats;
+  }
+  return floats > 2;
+}
+
 }  // namespace
 
 void describe_wrong_result(const ListRun& list, std::size_t overload_index,
@@ -40,8 +54,7 @@ void describe_wrong_result(const ListRun& list, std::size_t overload_index,
       const std::span<const std::byte> array = list.array_around(result.data);
       evidence::Allowed allowed =
           evidence::accepted_by(value_of(result.type, example.judgement.expected), is_right);
-      // What is right for one result may depend on the others.
-      allowed.is_complete = example.outputs.size() == 1;
+      allowed.is_complete = !may_have_distant_results(list, example);
       evidence::listener->wrong_element(
           array, reinterpret_cast<const std::byte*>(result.data) - array.data(),
           value_of(result.type, example.outputs[output]), allowed);

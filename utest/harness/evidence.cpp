@@ -80,9 +80,10 @@ Allowed accepted_by(const Value& expected, const std::function<bool(const Value&
   const Ranking ranking(expected.type);
   std::vector<std::uint64_t> starts;
   if (!std::isnan(expected.as_double())) starts.push_back(ranking.rank_of(expected.bits));
-  const std::uint64_t zero = ranking.rank_of(0);
-  starts.insert(starts.end(), {zero, ranking.lowest(), ranking.highest()});
-  if (ranking.is_float()) starts.push_back(zero - 1);
+  std::vector<std::uint64_t> zeros{ranking.rank_of(0)};
+  if (ranking.is_float()) zeros.push_back(zeros.front() - 1);
+  starts.insert(starts.end(), zeros.begin(), zeros.end());
+  starts.insert(starts.end(), {ranking.lowest(), ranking.highest()});
 
   Allowed allowed;
   const auto is_right_rank = [&](std::uint64_t rank) { return is_right(ranking.at(rank)); };
@@ -91,8 +92,16 @@ Allowed accepted_by(const Value& expected, const std::function<bool(const Value&
       return ranking.rank_of(span.low.bits) <= start && start <= ranking.rank_of(span.high.bits);
     };
     if (std::ranges::any_of(allowed.spans, holds_start) || !is_right_rank(start)) continue;
-    allowed.spans.push_back({ranking.at(edge(start, ranking.lowest(), is_right_rank)),
-                             ranking.at(edge(start, ranking.highest(), is_right_rank))});
+    // A zero may be the only wrong value, which a search would step over.
+    std::uint64_t low = ranking.lowest();
+    std::uint64_t high = ranking.highest();
+    for (const std::uint64_t rank : zeros) {
+      if (is_right_rank(rank)) continue;
+      if (rank < start) low = std::max(low, rank + 1);
+      if (rank > start) high = std::min(high, rank - 1);
+    }
+    allowed.spans.push_back({ranking.at(edge(start, low, is_right_rank)),
+                             ranking.at(edge(start, high, is_right_rank))});
   }
   if (ranking.is_float() && is_right(ranking.nan()))
     allowed.spans.push_back({ranking.nan(), ranking.nan()});

@@ -1,5 +1,13 @@
 // Writes each kind of argument as C.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
 #include "utest/harness/text.hpp"
+#include "utest/opencl.hpp"
 #include "utest/repro/c_text.hpp"
 #include "utest/repro/call.hpp"
 
@@ -174,7 +182,10 @@ std::string RecordedCall::structure(std::size_t index) {
   if (kind == "text" || kind == "options") {
     if (kind == "options" && text_at(word).find("-I") != std::string_view::npos && !is_mistake())
       step_.caveat = "the program includes files from a folder of the test's";
-    return string_literal(text_at(word));
+    const bool names_language = kind == "options" && !is_mistake() &&
+                                text_at(word).find("-cl-std=CL") != std::string_view::npos;
+    const std::string literal = string_literal(text_at(word));
+    return names_language ? fmt::format("for_this_device({})", literal) : literal;
   }
   if (kind == "callback") {
     if (detail == "native" && !is_mistake())

@@ -2,6 +2,7 @@
 
 #include <execinfo.h>
 
+#include <array>
 #include <csignal>
 
 #include "utest/harness/descriptor.hpp"

@@ -1,8 +1,14 @@
 #include "utest/repro/c_text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "utest/harness/text.hpp"
+#include "utest/opencl.hpp"
 #include "utest/report/printable.hpp"
 
 namespace utest::repro {

@@ -1,6 +1,12 @@
 // What a call does to the scene.
 #include "utest/repro/call.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "utest/opencl.hpp"
 #include "utest/repro/c_text.hpp"
 
 namespace utest::repro {
@@ -173,10 +179,9 @@ void RecordedCall::take(const Receiver& receiver) {
     if (!is_pending) {
       output.content = peek(address, receiver.size);
       output.position = step_.number + 1;
-      if (parameter.kind != "out") {
-        step_.display =
-            fmt::format("show(\"{0}\", {0}, {1});", output.pointer, output.content.size());
-      }
+      if (!step_.display.empty()) step_.display += ' ';
+      step_.display += fmt::format("show(\"{}\", {}, {});", receiver.name, output.pointer,
+                                   output.content.size());
     }
     if (output.size != 0) scene_.add(std::move(output));
   }

@@ -1,6 +1,8 @@
 // Turns one call into a step, in two halves: before the driver gets it, and after.
 #pragma once
 
+#include <span>
+
 #include "utest/repro/scene.hpp"
 #include "utest/repro/signatures.hpp"
 
@@ -42,6 +44,7 @@ class RecordedCall {
   std::string pointer(Word address, std::size_t size);
   std::string declare_memory(const std::string& stem, Word address, std::size_t size,
                              std::size_t alignment);
+  void renew_handles(const std::string& name, Word address, std::size_t size);
   std::size_t bytes_at(std::size_t index, const std::string& rule);
   [[nodiscard]] std::size_t new_image_element_size() const;
   Rows rows_of_region(std::size_t row_pitch, std::size_t slice_pitch);

@@ -1,4 +1,10 @@
 // Arguments that point to the host's memory: how much a call uses, and how a replay gets it.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "utest/opencl.hpp"
 #include "utest/repro/c_text.hpp"
 #include "utest/repro/call.hpp"
 
@@ -68,6 +74,17 @@ Triple triple_at(Word address) {
 }
 
 }  // namespace
+
+/// The handles in a block of arguments are others in each process.
+void RecordedCall::renew_handles(const std::string& name, Word address, std::size_t size) {
+  const std::vector<Word> words = peek_values<Word>(address, size / sizeof(Word));
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const Object* object = scene_.object(words[i]);
+    if (object == nullptr) continue;
+    step_.setup.push_back(fmt::format("memcpy({} + {}, &{}, sizeof({}));", name, i * sizeof(Word),
+                                      handle(words[i], object->kind), handle_type(object->kind)));
+  }
+}
 
 std::size_t RecordedCall::new_image_element_size() const {
   return element_size(peek_values<cl_image_format>(word_of("format"), 1)[0]);
@@ -141,6 +158,7 @@ std::string RecordedCall::memory(std::size_t index) {
   const bool is_kept = (word_of("flags") & CL_MEM_USE_HOST_PTR) != 0 || is("clEnqueueNative");
   if (kind == "host" && is_kept) {
     std::string name = declare_memory("host", address, size, 4096);
+    if (is("clEnqueueNative")) renew_handles(name, address, size);
     scene_.areas.push_back({.name = name,
                             .address = address,
                             .size = size,

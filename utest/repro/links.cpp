@@ -1,6 +1,11 @@
 #include "utest/repro/links.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "utest/repro/c_text.hpp"
 
@@ -33,9 +38,9 @@ bool has_nan(Numbers numbers) {
 
 }  // namespace
 
-/// By its address if the test compared the driver's bytes where they lie, else by its content.
-std::optional<Linker::Place> Linker::place_of(std::span<const std::byte> array,
-                                              std::size_t offset) const {
+/// If the test compared the driver's bytes where they lie.
+std::optional<Linker::Place> Linker::place_by_address(std::span<const std::byte> array,
+                                                      std::size_t offset) const {
   const auto start = reinterpret_cast<Word>(array.data());
   for (const Output& output : outputs_) {
     const Word end = output.address + output.content.size();
@@ -45,6 +50,13 @@ std::optional<Linker::Place> Linker::place_of(std::span<const std::byte> array,
     if (std::memcmp(&array[first - start], &output.content[first - output.address], shared) == 0)
       return Place{&output, static_cast<std::ptrdiff_t>(start - output.address)};
   }
+  return std::nullopt;
+}
+
+/// By its address, or else by its content.
+std::optional<Linker::Place> Linker::place_of(std::span<const std::byte> array,
+                                              std::size_t offset) const {
+  if (const std::optional<Place> place = place_by_address(array, offset)) return place;
   for (const Output& output : outputs_) {
     const std::uint8_t* bytes = output.content.data();
     const auto search = [&](const std::uint8_t* from) {
@@ -139,8 +151,11 @@ std::optional<Check> Linker::array(Numbers actual, Numbers expected,
 
 std::optional<Check> Linker::element(std::span<const std::byte> array, std::size_t offset,
                                      const Value& actual, const evidence::Allowed& allowed) {
-  if (array.size() == actual.type.size) return value(actual, allowed);
-  std::optional<Place> place = place_of(array, offset);
+  const bool is_alone = array.size() == actual.type.size;
+  // Only its address tells a single value from an equal one in another result.
+  std::optional<Place> place = is_alone ? place_by_address(array, offset) : place_of(array, offset);
+  if (is_alone && (!place || place->output->judged != Judged::memory))
+    return value(actual, allowed);
   if (!place) return std::nullopt;
   place->offset += static_cast<std::ptrdiff_t>(offset);
   return check_at(*place, actual, allowed);
@@ -182,6 +197,21 @@ std::optional<Check> Linker::text(std::string_view actual, std::string_view expe
     return check;
   }
   return std::nullopt;
+}
+
+Strings Linker::sightings(const Value& value) const {
+  constexpr std::size_t most = 3;
+  Strings places;
+  if (value.type.kind == ValueType::Kind::text || value.type.size == 0) return places;
+  for (const Output& output : outputs_) {
+    if (output.step < recent_ && output.position) continue;
+    for (std::size_t at = 0; at < output.content.size(); at += value.type.size) {
+      if (!holds(output, at, value)) continue;
+      if (places.size() == most) return {};
+      places.push_back(fmt::format("{} at byte {}", output.variables.at(0), at));
+    }
+  }
+  return places;
 }
 
 }  // namespace utest::repro

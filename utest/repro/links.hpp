@@ -2,6 +2,8 @@
 // Each function returns nothing where it cannot be sure.
 #pragma once
 
+#include <span>
+
 #include "utest/harness/evidence.hpp"
 #include "utest/repro/scene.hpp"
 
@@ -25,12 +27,17 @@ class Linker {
   std::optional<Check> order(const Value& first, const Value& second);
   std::optional<Check> text(std::string_view actual, std::string_view expected);
 
+  /// For a reader, where no check can be made: the places that hold the value, unless it is common.
+  [[nodiscard]] Strings sightings(const Value& value) const;
+
  private:
   struct Place {
     const Output* output;
     std::ptrdiff_t offset;  ///< Negative for an array that starts before the output.
   };
 
+  [[nodiscard]] std::optional<Place> place_by_address(std::span<const std::byte> array,
+                                                      std::size_t offset) const;
   [[nodiscard]] std::optional<Place> place_of(std::span<const std::byte> array,
                                               std::size_t offset) const;
   [[nodiscard]] std::optional<Place> place_of(const Value& value,

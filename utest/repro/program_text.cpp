@@ -1,9 +1,15 @@
 #include "utest/repro/program_text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <set>
 
 #include "utest/harness/text.hpp"
+#include "utest/opencl.hpp"
 #include "utest/report/printable.hpp"
 #include "utest/report/summary.hpp"
 #include "utest/repro/c_text.hpp"
@@ -54,6 +60,8 @@ std::string opening_comment(const Background& background, const Replay& replay) 
   text += replay.failure.empty()
               ? "The test passed when it was recorded.\n\n"
               : fmt::format("What ocl-utest found:\n{}\n", indented(replay.failure, "  "));
+  if (!replay.failure.empty() && !background.known_reason.empty())
+    text += paragraph(fmt::format("The baseline's reason: {}", background.known_reason));
   text += fmt::format(
       R"(  cc repro.c -lOpenCL
   ./a.out [DEVICE]    an index, part of a platform's or device's name, or a driver's library
@@ -154,6 +162,8 @@ class BodyWriter {
   }
 
  private:
+  [[nodiscard]] bool only_shows() const { return replay_.checks.empty() && !replay_.is_fatal; }
+
   void add(const Step& step) {
     const auto check = std::ranges::find(replay_.checks, step.number, &Check::step);
     const bool is_judged = check != replay_.checks.end();
@@ -163,8 +173,7 @@ class BodyWriter {
     for (const std::string& line : step.setup)
       text_ += statement(line);
     if (!step.function.empty()) add_call(step, is_judged ? &*check : nullptr);
-    if (replay_.failure.empty() || (replay_.checks.empty() && !replay_.is_fatal))
-      text_ += statement(step.display);
+    if (replay_.failure.empty() || only_shows()) text_ += statement(step.display);
     for (const std::string& name : step.makes) {
       if (name.starts_with("binary") || name.starts_with("printed")) results_.push_back(name);
     }
@@ -176,8 +185,6 @@ class BodyWriter {
     const std::string call = fmt::format("{}({})", step.function, fmt::join(arguments, ", "));
     const bool has_status = step.returns_status || std::ranges::count(arguments, "&status") != 0;
     const bool is_tested = check != nullptr && check->judged == Judged::status;
-    // A crash may come after an invalid call that a right driver refuses.
-    const bool is_to_be_refused = replay_.is_fatal && has_status && !step.refusals.empty();
     const bool must_succeed = step.status == CL_SUCCESS && !is_tested && step.refusals.empty() &&
                               (step.purpose != Purpose::query || check != nullptr);
 
@@ -194,13 +201,22 @@ class BodyWriter {
         text_ +=
             statement(fmt::format("MUST({} ? CL_SUCCESS : CL_OUT_OF_RESOURCES);", results_.back()));
     }
-    if (is_to_be_refused) {
+    if (has_status && !must_succeed) add_look_at_status(step);
+    if (is_tested && (step.function == "clBuildProgram" || step.function == "clCompileProgram"))
+      text_ += statement(fmt::format("show_build_log({});", arguments.front()));
+  }
+
+  void add_look_at_status(const Step& step) {
+    if (replay_.is_fatal && !step.refusals.empty()) {
+      // A crash may come after an invalid call that a right driver refuses.
       text_ += statement(
           fmt::format("expect_status(\"{}\", {});", step.function,
                       status_expectation(step.status.value_or(status_not_written), step.refusals)));
+    } else if (replay_.is_fatal && !step.status) {
+      text_ += statement("doubt_an_error();");
+    } else if (only_shows() && step.status != CL_SUCCESS) {
+      text_ += statement(fmt::format(R"(printf("{}: %d\n", status);)", step.function));
     }
-    if (is_tested && (step.function == "clBuildProgram" || step.function == "clCompileProgram"))
-      text_ += statement(fmt::format("show_build_log({});", arguments.front()));
   }
 
   const Replay& replay_;

@@ -10,6 +10,7 @@ namespace utest::repro {
 struct Background {
   std::string test;
   std::string rule;
+  std::string known_reason;  ///< What a baseline says of the failure.
   std::string rerun;
   DeviceRecord device;
   std::string library;  ///< If --icd named one.

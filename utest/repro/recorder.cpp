@@ -1,8 +1,17 @@
 #include "utest/repro/recorder.hpp"
 
-#include <mutex>
-#include <thread>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <utility>
+
+#include "utest/opencl.hpp"
 #include "utest/report/explain.hpp"
 #include "utest/repro/backtrace.hpp"
 #include "utest/repro/c_text.hpp"
@@ -97,8 +106,11 @@ class Recorder final : public door::Observer, public evidence::Listener {
       return;
     }
     Check check = described ? *described : check_for(*finding).value_or(Check{});
-    if (check.judged == Judged::nothing) check.position = steps_.size();
     check.failure = explain({finding, 1});
+    if (check.judged == Judged::nothing) {
+      check.position = steps_.size();
+      if (trace_.is_open()) check.failure += where_to_look(*finding);
+    }
     trace_.write(check);
   }
 
@@ -257,6 +269,20 @@ class Recorder final : public door::Observer, public evidence::Listener {
                  .step = step->number,
                  .statement = fmt::format("expect_status(\"{}\", {});", step->function,
                                           status_expectation(status, allowed))};
+  }
+
+  /// A line for each of the finding's numbers that is among the driver's recent answers.
+  std::string where_to_look(const Finding& finding) {
+    const Linker answers = linker();
+    std::string lines;
+    for (const NamedValue& number :
+         finding.actual ? std::vector<NamedValue>{{"actual", *finding.actual}} : finding.inputs) {
+      const Strings places = answers.sightings(number.value);
+      if (!places.empty())
+        lines +=
+            fmt::format("  the value of '{}' is in {}\n", number.name, fmt::join(places, ", "));
+    }
+    return lines;
   }
 
   /// For a finding that no check has described.

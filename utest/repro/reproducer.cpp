@@ -1,5 +1,8 @@
 #include "utest/repro/reproducer.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <set>
 
 #include "utest/harness/input_file.hpp"
@@ -47,21 +50,22 @@ class Maker {
 
     const auto first = std::ranges::find_if(
         trace_.checks, [](const Check& check) { return !check.failure.empty(); });
+    const bool is_recorded = first != trace_.checks.end();
     return bounded(
-        {.steps = all_steps(first == trace_.checks.end() ? SIZE_MAX : first->position),
-         .failure = explain({outcome_.findings.data(), 1}),
+        {.steps = all_steps(is_recorded ? first->position : SIZE_MAX),
+         .failure = is_recorded ? first->failure : explain({outcome_.findings.data(), 1}),
          .doubt = "the suite's check is not one that this program can repeat, so it only makes "
                   "the calls and prints their answers"});
   }
 
  private:
   [[nodiscard]] Steps all_steps(std::size_t count) const {
-    Check everything{.position = count};
+    Steps steps;
     for (const Step& step : trace_.steps) {
-      if (!step.display.empty() || !step.refusals.empty())
-        everything.uses.insert(everything.uses.end(), step.makes.begin(), step.makes.end());
+      if (step.number < count) steps.push_back(&step);
     }
-    return steps_before(trace_, everything);
+    std::ranges::stable_sort(steps, {}, position_in_one_thread);
+    return steps;
   }
 
   [[nodiscard]] Replay of_passed_test() const {
@@ -106,8 +110,10 @@ class Maker {
       small.remark = "Built and run on that device, this program failed in the same way.";
       return small;
     }
-    if (trial == Trial::not_built) {
-      whole.remark = "cc could not build it where it was written, so no calls are left out.";
+    if (trial == Trial::no_compiler || trial == Trial::not_built) {
+      whole.remark =
+          fmt::format("{} where it was written, so it was not tried and no calls are left out.",
+                      trial == Trial::no_compiler ? "There was no cc" : "cc could not build it");
       return whole;
     }
     if (!whole.doubt.empty()) return whole;

@@ -1,8 +1,13 @@
 #include "utest/repro/scene.hpp"
 
+#include <fmt/format.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <cstring>
 #include <fstream>
+#include <functional>
+#include <span>
 
 #include "utest/harness/digest.hpp"
 #include "utest/repro/c_text.hpp"

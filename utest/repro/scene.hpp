@@ -1,10 +1,13 @@
 // What a recording knows of the test's objects and of the host's memory, by their names in C.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
+#include <span>
 #include <unordered_map>
 
 #include "utest/harness/door.hpp"

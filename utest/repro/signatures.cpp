@@ -1,6 +1,11 @@
 #include "utest/repro/signatures.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "utest/harness/text.hpp"
 

@@ -1,8 +1,11 @@
 #include "utest/repro/slice.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <set>
+#include <span>
+#include <utility>
 
 namespace utest::repro {
 namespace {

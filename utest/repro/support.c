@@ -36,6 +36,9 @@ static void leave(int exit_status, const char *text) {
 //: status
 static cl_int status;
 
+//: is_older_language
+static int is_older_language;
+
 //: NOT_WRITTEN
 #define NOT_WRITTEN 0x0BADC0DE
 
@@ -51,6 +54,14 @@ static void must(cl_int code, int line) {
   if (code == CL_SUCCESS) return;
   printf("the call before or at line %d failed with %d\n", line, code);
   leave(verdict == WRONG ? WRONG : CANNOT_RUN, "The replay cannot go on.");
+}
+
+//: doubt_an_error
+/* The test never saw this call return, so what it would have made of an error is not known. */
+static void doubt_an_error(void) {
+  if (status == CL_SUCCESS || verdict == WRONG) return;
+  printf("expected every call to return\nactual   they did, but one with the error %d\n", status);
+  leave(NO_VERDICT, "No verdict: an error has taken the place of the fault.");
 }
 
 //: SPARE_ROOM host_memory
@@ -96,6 +107,39 @@ static void require_extension(const char *name) {
   if (strstr(strcat(names, " "), word) != NULL) return;
   printf("the test needs %s\n", name);
   leave(CANNOT_RUN, "The device lacks an extension.");
+}
+
+//: for_this_device
+static int has_language(unsigned major, unsigned minor) {
+  cl_name_version all[64] = {{0}};
+  if (clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, sizeof all, all, NULL) == CL_SUCCESS) {
+    for (size_t i = 0; i < sizeof all / sizeof *all; ++i) {
+      if (CL_VERSION_MAJOR(all[i].version) == major && CL_VERSION_MINOR(all[i].version) == minor)
+        return 1;
+    }
+    return 0;
+  }
+  char text[1024] = "";
+  unsigned latest_major = 0, latest_minor = 0;
+  clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_VERSION, sizeof text - 1, text, NULL);
+  sscanf(text, "OpenCL C %u.%u", &latest_major, &latest_minor);
+  return CL_MAKE_VERSION(major, minor, 0) <= CL_MAKE_VERSION(latest_major, latest_minor, 0);
+}
+
+/* Build options with a -cl-std. OpenCL C 3.0 stands in for 3.1. */
+static const char *for_this_device(const char *options) {
+  const char *option = strstr(options, "-cl-std=CL");
+  unsigned major = 0, minor = 0;
+  if (is_recorded_device || sscanf(option, "-cl-std=CL%u.%u", &major, &minor) != 2) return options;
+  if (has_language(major, minor)) return options;
+  printf("the test asks for OpenCL C %u.%u\n", major, minor);
+  if (major != 3 || minor != 1 || !has_language(3, 0))
+    leave(CANNOT_RUN, "The device lacks this version of the language.");
+  puts("this device builds it as OpenCL C 3.0");
+  is_older_language = 1;
+  char *older = strdup(options);
+  older[option - options + strlen("-cl-std=CL3.")] = '0';
+  return older;
 }
 
 //: require_command_buffer_version
@@ -293,6 +337,10 @@ static void judge(int result, int is_as_recorded) {
     puts("this device's sub-groups may differ from the recorded ones");
     result = NO_VERDICT;
   }
+  if (result == WRONG && is_older_language) {
+    puts("the older language may have other rules");
+    result = NO_VERDICT;
+  }
   if (result == WRONG) puts(is_as_recorded ? "wrong, as in the recorded run" : "wrong");
   if (verdict != WRONG && result != RIGHT) verdict = result;
 }
@@ -391,12 +439,16 @@ static void expect_value(const void *memory, size_t offset, enum type type, numb
   const number actual = value_at(memory, offset, type);
   const int is_as_recorded = is_within(actual, recorded, recorded);
   int result = is_as_recorded ? WRONG : otherwise;
+  int allows_recorded = 0;
   for (size_t i = 0; i < count; ++i) {
     print_number(i == 0 ? "expected " : " or ", ranges[i].low, type);
     if (!is_within(ranges[i].high, ranges[i].low, ranges[i].low))
       print_number(" to ", ranges[i].high, type);
     if (is_within(actual, ranges[i].low, ranges[i].high)) result = RIGHT;
+    allows_recorded |= is_within(recorded, ranges[i].low, ranges[i].high);
   }
+  /* Ranges that hold the value which the suite rejected are not its whole rule. */
+  if (allows_recorded && result == RIGHT) result = NO_VERDICT;
   print_number("\nactual   ", actual, type);
   puts("");
   judge(result, is_as_recorded);

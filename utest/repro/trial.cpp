@@ -1,9 +1,11 @@
 #include "utest/repro/trial.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <chrono>
 #include <csignal>
 #include <fstream>
 #include <thread>
@@ -44,8 +46,10 @@ class Child {
     waitpid(pid_, nullptr, WNOHANG);
   }
 
+  [[nodiscard]] bool has_started() const { return pid_ != 0; }
+
   /// Nothing unless it exits by itself before `should_give_up`.
-  std::optional<int> exit_status(const std::function<bool()>& should_give_up) const {
+  [[nodiscard]] std::optional<int> exit_status(const std::function<bool()>& should_give_up) const {
     siginfo_t about{};
     while (pid_ != 0 && waitid(P_PID, pid_, &about, WEXITED | WNOHANG | WNOWAIT) == 0) {
       if (about.si_pid != 0 || should_give_up()) break;
@@ -64,9 +68,9 @@ Trial try_out(const fs::path& source, double timeout_seconds,
               const std::function<void()>& on_wait) {
   const fs::path folder = source.parent_path();
   const fs::path output = folder / "output.txt";
-  const auto run = [&](const Strings& words, double seconds) {
+  const auto wait_for = [&](const Child& child, double seconds) {
     const auto start = std::chrono::steady_clock::now();
-    return Child(words, output).exit_status([&] {
+    return child.exit_status([&] {
       on_wait();
       constexpr std::uintmax_t flood = 64 << 20;
       const std::chrono::duration<double> age = std::chrono::steady_clock::now() - start;
@@ -75,10 +79,12 @@ Trial try_out(const fs::path& source, double timeout_seconds,
   };
   const fs::path program = folder / "a.out";
   constexpr double compiler_seconds = 120;
-  if (run({"cc", "-w", source, "-o", program, "-lOpenCL"}, compiler_seconds) != 0)
-    return Trial::not_built;
+  const Child compiler({"cc", "-w", source, "-o", program, "-lOpenCL"}, output);
+  if (!compiler.has_started()) return Trial::no_compiler;
+  if (wait_for(compiler, compiler_seconds) != 0) return Trial::not_built;
   const std::string cache = fmt::format("POCL_CACHE_DIR={}", folder.string());
-  if (run({"env", cache, program}, 2 * timeout_seconds) != 1) return Trial::does_not_fail;
+  if (wait_for(Child({"env", cache, program}, output), 2 * timeout_seconds) != 1)
+    return Trial::does_not_fail;
 
   std::ifstream text(output);
   for (std::string line; std::getline(text, line);) {

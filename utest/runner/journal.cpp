@@ -190,6 +190,12 @@ TestList Journal::tests_to_reproduce() {
   return tests;
 }
 
+std::string Journal::known_reason(const std::string& test) {
+  const std::scoped_lock lock(mutex_);
+  const TestRecord* record = results_.find(device_, test);
+  return record != nullptr && record->verdict == Verdict::known_failure ? record->baseline : "";
+}
+
 void Journal::add_reproducer(const TestCase& test,
                              const std::function<std::vector<Attachment>()>& make) {
   std::unique_lock lock(mutex_);

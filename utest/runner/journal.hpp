@@ -43,6 +43,8 @@ class Journal {
   /// Stores the files that `make` returns, the first of which is repro.c.
   void add_reproducer(const TestCase& test, const std::function<std::vector<Attachment>()>& make);
   DeviceRecord device_record();
+  /// The baseline's reason if the test failed as it expects, and else nothing.
+  std::string known_reason(const std::string& test);
 
   /// A result beyond those of the selection, from a run of `test` under other options.
   void extra_result(const std::string& name, const TestCase& test, const Outcome& outcome,

@@ -46,6 +46,7 @@ repro::Background background_of(const Site& site, const TestCase& test, const st
   repro::Background background{
       .test = test.info.name,
       .rule = test.info.rule,
+      .known_reason = site.journal.known_reason(test.info.name),
       .rerun = rerun_command(options, test.info.name, subcase, site.device.id),
       .device = site.journal.device_record(),
       .library = driver.named_by_user ? driver.library : "",

@@ -1,4 +1,5 @@
 // Reproducers build without warnings, fail on the faulty driver and pass on a right one.
+#include "utest/harness/evidence.hpp"
 #include "utest/selftest/shell.hpp"
 
 namespace utest {
@@ -13,6 +14,10 @@ class Reproducer : public ShellTest {
     const std::string source = record(test).reproducer;
     ASSERT_THAT(source, testing::MatchesRegex("repro/[^/]+/" + test + "/repro.c"));
     ASSERT_THAT(sh("cc -Wall -Werror \"$PWD\"/out/" + source + " -o repro -lOpenCL"), Exits(0));
+  }
+  void edit(const std::string& test, const std::string& sed_script) {
+    ASSERT_THAT(sh("sed -i '" + sed_script + "' out/" + record(test).reproducer), Exits(0));
+    compile(test);
   }
   [[nodiscard]] Finished replay(const std::string& variables = "") const {
     return sh("mkdir -p elsewhere && cd elsewhere && " + variables + " ../repro 2>&1");
@@ -98,6 +103,87 @@ TEST_F(Reproducer, OfAClassicAssertionJudgesItsElement) {
   EXPECT_THAT(replay(), Prints(1, "expected 77 (0x4d)\nactual   4 (0x4)"));
 }
 
+TEST(AllowedRanges, LeaveOutAZeroThatIsTheOnlyWrongValue) {
+  const auto is_true = [](const Value& value) { return value.as_signed() != 0; };
+  std::vector<std::int64_t> ends;
+  for (const auto& [low, high] : evidence::accepted_by(Value::of(1), is_true).spans)
+    ends.insert(ends.end(), {low.as_signed(), high.as_signed()});
+  EXPECT_THAT(ends, testing::ElementsAre(1, INT32_MAX, INT32_MIN, -1));
+}
+
+TEST_F(Reproducer, DoesNotTrustRangesThatHoldTheRejectedValue) {
+  ASSERT_THAT(sh("utest_fixture --device 0 --out out asserts_midway"), Exits(1));
+  edit("classic.asserts_midway", "/^  expect_value/s/RANGES(/&{0, 10}, /");
+  EXPECT_THAT(replay(), Exits(3));
+}
+
+TEST_F(Reproducer, GivesNoVerdictOnANewResultOfASubnormalOperand) {
+  const auto giving = [](const std::string& result) {
+    return R"(LD_PRELOAD="$SHIM" SHIM_REPLACE='const float4 result = exp(a);' SHIM_WITH=')"
+           "float4 result = exp(a); if (a.z != 0 && fabs(a.z) < FLT_MIN) result.z = " +
+           result + ";'";
+  };
+  ASSERT_THAT(sh(giving("2") + " utest_run --device 0 --out out math.exp.float"), Exits(1));
+  compile("math.exp.float");
+  EXPECT_THAT(replay(giving("2")), Exits(1));
+  EXPECT_THAT(replay(giving("3")), Exits(3));
+  EXPECT_THAT(replay(), Exits(0));
+}
+
+TEST_F(Reproducer, JudgesAResultThatEqualsAnother) {
+  const std::string fault =
+      R"(LD_PRELOAD="$SHIM" SHIM_REPLACE='= sincos(' SHIM_WITH='= 1 + sincos(')";
+  const std::string run = " utest_run --device 0 --out out math.sincos.float --subcase width=1";
+  ASSERT_THAT(sh(fault + run + " --subcase space=private --input=0"), Exits(1));
+  compile("math.sincos.float");
+  EXPECT_THAT(replay(fault), Exits(1));
+  EXPECT_THAT(replay(), Exits(0));
+}
+
+TEST_F(Reproducer, DoesNotTakeAnErrorForTheRepairOfACrash) {
+  ASSERT_THAT(fixture("--repro new good.a", "MOCK_FAULT=abort"), Exits(1));
+  compile("good.a");
+  EXPECT_THAT(replay("MOCK_FAULT=no_memory"), Prints(3, "the error -5"));
+}
+
+TEST_F(Reproducer, WithoutAVerdictMakesEveryQuery) {
+  ASSERT_THAT(sh("utest_run --icd \"$MOCK\" --out out api.device.ids.gpu"), Exits(1));
+  compile("api.device.ids.gpu");
+  EXPECT_THAT(replay(), Prints(3, "number_1: 01 00 00 00"));
+}
+
+TEST_F(Reproducer, WithoutAVerdictPointsToTheValue) {
+  ASSERT_THAT(fixture("--repro new odd.asserts_on_a_sum"), Exits(1));
+  compile("odd.asserts_on_a_sum");
+  EXPECT_THAT(replay(), AllOf(Prints(3, "'sum' is in result_"), Prints(3, " at byte 4\n")));
+}
+
+TEST_F(Reproducer, GivesANativeKernelItsOwnHandles) {
+  const std::string test = "api.native_kernel.error.count_without_wait_list";
+  const Finished run = sh("utest_run --device 0 --repro all --out out " + test);
+  if (run.status == 77) GTEST_SKIP() << run;
+  compile(test);
+  EXPECT_THAT(calls_of(test), testing::ContainsRegex(R"(memcpy\(host_. \+ 0, &buffer_)"));
+}
+
+TEST_F(Reproducer, AsksAnotherDeviceForItsLanguage) {
+  const std::string test = "atomic.atomic_init.int";
+  const Finished run = sh("utest_run --device 0 --repro all --out out " + test);
+  if (run.status == 77) GTEST_SKIP() << run;
+  edit(test, R"(s/define RECORDED_DEVICE "/&another /; )"
+             R"(/^static void replay(void) {/,$s/-cl-std=CL.../-cl-std=CL3.1/)");
+  EXPECT_THAT(replay(), testing::AnyOf(Exits(0), Exits(3)));
+  edit(test, "s/-cl-std=CL3.1/-cl-std=CL9.9/");
+  EXPECT_THAT(replay(), Prints(2, "the test asks for OpenCL C 9.9"));
+}
+
+TEST_F(Reproducer, SaysThatThereWasNoCompiler) {
+  ASSERT_THAT(sh(R"sh(PATH=/nowhere "$(command -v utest_fixture)" --icd "$MOCK" --out out )sh"
+                 "fault.wrong_byte"),
+              Exits(1));
+  EXPECT_THAT(file_of("fault.wrong_byte", "repro.c"), HasSubstr("There was no cc"));
+}
+
 TEST_F(Reproducer, OfAWrongStatusLeavesOutTheData) {
   ASSERT_THAT(fixture("--repro new fault.no_memory"), Exits(1));
   EXPECT_THAT(calls_of("fault.no_memory"), Not(HasSubstr("clEnqueueWriteBuffer")));
@@ -152,11 +238,12 @@ TEST_F(Reproducer, IsAddedByResumeAndSurvivesAMerge) {
 }
 
 TEST_F(Reproducer, IsNotWrittenForAKnownFailureUnlessAskedFor) {
-  write("known.csv", "fault.wrong_byte,Fail\n");
+  write("known.csv", "# A bit flips */ here.\nfault.wrong_byte,Fail\n");
   ASSERT_THAT(fixture("--repro new --baseline known.csv fault.wrong_byte"), Exits(0));
   EXPECT_FALSE(exists("out/repro"));
   ASSERT_THAT(fixture("--repro all --baseline known.csv fault.wrong_byte"), Exits(0));
   compile("fault.wrong_byte");
+  EXPECT_THAT(file_of("fault.wrong_byte", "repro.c"), HasSubstr("reason: A bit flips"));
   EXPECT_THAT(fixture("--repro some good.a"), Refuses("give new, all or none"));
 }
 
