@@ -80,7 +80,7 @@ INSTANTIATE_TEST_SUITE_P(
              "expected CL_INVALID_ARG_SIZE"},
         Case{"sub_buffer_offset_is_zero", "memory.info.offset", "actual   0"},
         Case{"image_map_ignores_first_row", "image.map_image.write.2d_array", "values are wrong"},
-        Case{"image_fill_wraps_alpha", "image.convert.fill.unsigned_int16", "expected"},
+        Case{"image_fill_swaps_bgra", "image.fill_image.3d", "expected"},
         Case{"image_linear_is_nearest", "image.sample.repeat.linear.normalized.1d", ") to "},
         Case{"running_callback_comes_at_submission", "event.callback.state.running", "expected"},
         Case{"printf_ignores_left_flag", "printf.left.unsigned", "expected \""}));
