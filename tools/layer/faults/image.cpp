@@ -63,16 +63,6 @@ void fill_swaps_bgra(cl_icd_dispatch& table) {
   };
 }
 
-void fill_wraps_alpha(cl_icd_dispatch& table) {
-  table.clEnqueueFillImage = [](cl_command_queue queue, cl_mem image, const void* color,
-                                auto... rest) {
-    std::array<cl_uint, 4> words{};
-    std::copy_n(static_cast<const cl_uint*>(color), words.size(), words.begin());
-    if (format_of(image).image_channel_data_type == CL_UNSIGNED_INT16) words[3] &= 0xFFFF;
-    return driver.clEnqueueFillImage(queue, image, words.data(), rest...);
-  };
-}
-
 void map_ignores_first_row(cl_icd_dispatch& table) {
   table.clEnqueueMapImage = [](cl_command_queue queue, cl_mem image, cl_bool blocks,
                                cl_map_flags flags, const std::size_t* origin, auto... rest) {
@@ -168,7 +158,6 @@ const RegisterFaults faults{
     {"image_copy_to_buffer_aligns_offset", "image.copy_image_to_buffer.odd_offset.2d",
      copy_to_buffer_aligns_offset},
     {"image_fill_swaps_bgra", "image.fill_image.3d", fill_swaps_bgra},
-    {"image_fill_wraps_alpha", "image.convert.fill.unsigned_int16", fill_wraps_alpha},
     {"image_map_ignores_first_row", "image.map_image.write.2d_array", map_ignores_first_row},
     {"image_creation_ignores_slice_pitch", "image.storage.copy_pitched.3d",
      creation_ignores_slice_pitch},

@@ -261,7 +261,7 @@ void listed_sizes(Test& t) {
   const std::vector<std::size_t> sizes = query_array<std::size_t>(
       t, UTEST_QUERY(clGetDeviceInfo, t.device().id(), CL_DEVICE_SUB_GROUP_SIZES_INTEL));
   t.expect(!sizes.empty(), "the device lists a size");
-  t.expect(std::ranges::count(sizes, 0) == 0, "0 is not among the sizes");
+  t.expect(std::ranges::count(sizes, 0) == 0, "every listed size is at least 1");
 }
 
 const Register listed_sizes_test{

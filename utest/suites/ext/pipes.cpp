@@ -59,7 +59,7 @@ void packet_type(Test& t, const PacketType& type) {
   }
   Buffer<std::uint8_t> sent = t.input(expected);
   Buffer<std::uint8_t> received = t.output<std::uint8_t>(expected.size());
-  Buffer<cl_int> statuses = t.output<cl_int>(count);
+  Buffer<cl_int> statuses = t.in_out(std::vector<cl_int>(count, -1));
   const std::vector<cl_int> successes(count, 0);
 
   t.run(kernel("send"), {1}, {first, sent, statuses});
