@@ -27,16 +27,18 @@ Mode mode = Mode::survey;
 
 void survey(Call& call) {
   trace::note(trace::called, call.entry->name);
-  std::vector<const std::string*> met_before;
-  for (const auto& [change, key] : call.entry->watches) {
-    if (change->kind == Change::Kind::before_call && change->holds(call))
-      met_before.push_back(&key);
+  std::vector<const Call::Entry::Watch*> met_before;
+  for (const auto& watch : call.entry->watches) {
+    if (watch.change->kind == Change::Kind::before_call && watch.change->holds(call))
+      met_before.push_back(&watch);
   }
   call.proceed();
-  // A test of errors would notice changed parameters only by accident.
-  if (call.status != CL_SUCCESS) met_before.clear();
-  for (const std::string* key : met_before)
-    trace::note(trace::met, *key);
+  for (const auto* watch : met_before) {
+    // A test of errors notices changed parameters only by accident, unless the fault is about the
+    // call's status.
+    if (call.status == CL_SUCCESS || std::strstr(watch->change->code, "status") != nullptr)
+      trace::note(trace::met, watch->key);
+  }
   for (const auto& [change, key] : call.entry->watches) {
     if (change->kind == Change::Kind::after_call && change->holds(call))
       trace::note(trace::met, key);

@@ -23,8 +23,9 @@ class DeviceCampaign {
         tests_(std::move(tests)) {}
 
   void judge(std::vector<Case>& cases);
-  /// The others have had their chance, and need not run on the next device.
-  [[nodiscard]] Names tests_without_a_pass() const;
+  /// Those without a pass here, and the likeliest for each fault that was not caught: it may have
+  /// had no effect on this driver. The others have had their chance.
+  [[nodiscard]] Names tests_for_next_device();
 
  private:
   std::string missing_feature(const ScoredFault& fault);
@@ -109,9 +110,15 @@ bool DeviceCampaign::extend_survey(Scope scope) {
   return !wanted.empty();
 }
 
-Names DeviceCampaign::tests_without_a_pass() const {
+Names DeviceCampaign::tests_for_next_device() {
+  Keys likeliest;
+  for (const Trial* trial : open_trials()) {
+    const Names tests = likeliest_of_group(trial->fault(), survey_, tests_);
+    likeliest.insert(tests.begin(), tests.end());
+  }
   Names rest = tests_;
   std::erase_if(rest, [&](const std::string& name) {
+    if (likeliest.contains(name)) return false;
     const SurveyedTest* test = survey_.find(name);
     return test != nullptr && test->status == Status::pass;
   });
@@ -127,7 +134,7 @@ void judge(std::vector<Case>& cases, const std::vector<DeviceRecord>& devices, c
     if (std::ranges::all_of(cases, is_caught)) return;
     DeviceCampaign campaign(plan, device, tests);
     campaign.judge(cases);
-    tests = campaign.tests_without_a_pass();
+    tests = campaign.tests_for_next_device();
   }
 }
 

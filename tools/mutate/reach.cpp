@@ -113,6 +113,18 @@ Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names
   return likeliest_first(fault, survey, reaching, doubtful);
 }
 
+Names likeliest_of_group(const ScoredFault& fault, const Survey& survey, const Names& tests) {
+  constexpr std::size_t count = 10;
+  Names reaching = tests_reaching(fault, survey, tests);
+  if (reaching.empty()) reaching = tests;
+  std::erase_if(reaching, [&](const std::string& name) {
+    return !is_in_group(name, fault) || survey.find(name) == nullptr;
+  });
+  reaching = likeliest_first(fault, survey, reaching, {});
+  reaching.resize(std::min(reaching.size(), count));
+  return reaching;
+}
+
 Names tests_to_survey(const ScoredFault& fault, const Survey& survey, const Names& tests,
                       Scope scope) {
   // Thousands of tests of built-ins make the very same calls. A few may speak for them.

@@ -12,6 +12,9 @@ using layer::ScoredFault;
 /// their verdicts, and likeliest first.
 Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names& tests);
 
+/// A few of `tests` in the fault's own group: those that reach it, or else those named like it.
+Names likeliest_of_group(const ScoredFault& fault, const Survey& survey, const Names& tests);
+
 enum class Scope { own_group, whole_suite };
 
 /// Those of `tests` about which the survey knows too little for this fault.
