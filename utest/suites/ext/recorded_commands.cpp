@@ -8,21 +8,28 @@ namespace {
 
 enum class Kind { buffer, image, svm };
 
-/// An image has 16 by 8 pixels of 4 bytes.
-constexpr Triple whole_image{16, 8, 1};
-constexpr std::size_t image_row = 64;
+/// Images have pixels of 4 bytes.
+constexpr std::size_t pixel_size = 4;
+constexpr Triple flat_image{16, 8, 1};
+constexpr Triple deep_image{8, 4, 4};
 
 /// `grid_size` bytes of any kind of memory.
 class Store {
  public:
-  Store(Test& t, Device& device, Kind kind) : device_(device), kind_(kind) {
+  Store(Test& t, Device& device, Kind kind, const Triple& extent = flat_image)
+      : device_(device), kind_(kind), extent_(extent) {
     const cl::Context& context = device.context();
     if (kind == Kind::buffer) {
       memory = cl::Buffer(context, CL_MEM_READ_WRITE, grid_size);
     } else if (kind == Kind::image) {
       t.require(needs::images());
-      memory = cl::Image2D(context, CL_MEM_READ_WRITE, {CL_RGBA, CL_UNSIGNED_INT8}, whole_image[0],
-                           whole_image[1]);
+      const cl::ImageFormat format{CL_RGBA, CL_UNSIGNED_INT8};
+      if (extent == flat_image) {
+        memory = cl::Image2D(context, CL_MEM_READ_WRITE, format, extent[0], extent[1]);
+      } else {
+        need(device_value<std::size_t>(t, CL_DEVICE_IMAGE3D_MAX_DEPTH) != 0, "3D images");
+        memory = cl::Image3D(context, CL_MEM_READ_ONLY, format, extent[0], extent[1], extent[2]);
+      }
     } else {
       need(t, features::svm);
       need(command_buffer_revision(t) >= 4, "cl_khr_command_buffer 0.9.4");
@@ -41,7 +48,7 @@ class Store {
     if (kind_ == Kind::buffer) {
       queue.enqueueWriteBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, grid_size, bytes.data());
     } else if (kind_ == Kind::image) {
-      queue.enqueueWriteImage(cl::Image2D(memory(), true), CL_TRUE, {}, whole_image, 0, 0,
+      queue.enqueueWriteImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent_, 0, 0,
                               bytes.data());
     } else {
       copy_svm(pointer, bytes.data());
@@ -54,8 +61,7 @@ class Store {
     if (kind_ == Kind::buffer) {
       queue.enqueueReadBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, grid_size, bytes.data());
     } else if (kind_ == Kind::image) {
-      queue.enqueueReadImage(cl::Image2D(memory(), true), CL_TRUE, {}, whole_image, 0, 0,
-                             bytes.data());
+      queue.enqueueReadImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent_, 0, 0, bytes.data());
     } else {
       copy_svm(bytes.data(), pointer);
     }
@@ -74,23 +80,8 @@ class Store {
 
   Device& device_;
   Kind kind_;
+  Triple extent_;
 };
-
-/// What the commands get through pointers, and so must copy when they are recorded.
-struct Operands {
-  Triple source_origin{1, 2, 0};
-  Triple target_origin{5, 1, 0};
-  Triple region{7, 3, 1};
-  Triple box_origin{3, 1, 1};
-  Triple box{5, 2, 3};
-  std::array<cl_uint, 4> color{11, 22, 33, 44};
-  std::array<std::uint8_t, 4> pattern{11, 22, 33, 44};
-};
-
-constexpr std::size_t source_offset = 12;
-constexpr std::size_t target_offset = 40;
-constexpr std::size_t length = 100;
-constexpr std::size_t source_row = 8, source_slice = 40, target_row = 10, target_slice = 60;
 
 /// Where some bytes lie in a store.
 struct Layout {
@@ -99,9 +90,70 @@ struct Layout {
   std::size_t slice = 0;
 };
 
-constexpr Layout source_pixels{4 * 1 + 2 * image_row, image_row};
-constexpr Layout target_pixels{4 * 5 + 1 * image_row, image_row};
-constexpr Triple pixel_bytes{28, 3, 1};
+/// One end of a command, in each of the three ways to give it.
+struct Place {
+  std::size_t offset = 0;
+  Triple pixel{};
+  Triple corner{};
+  std::size_t row_pitch = 0;
+  std::size_t slice_pitch = 0;
+};
+
+/// What the commands get through pointers, they must copy when they are recorded.
+struct Operands {
+  Triple image = flat_image;
+  Place from{12, {1, 2, 0}, {1, 2, 0}, 8, 40};
+  Place to{40, {5, 1, 0}, {3, 1, 1}, 10, 60};
+  std::size_t length = 100;
+  Triple region{7, 3, 1};
+  Triple box{5, 2, 3};
+  std::array<cl_uint, 4> color{11, 22, 33, 44};
+  std::array<std::uint8_t, 4> pattern{11, 22, 33, 44};
+};
+
+Place random_place(Random& random, const Operands& in) {
+  Place place{.offset = pixel_size * random.between(0, grid_size / pixel_size / 4)};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    place.pixel[axis] = random.between(0, in.image[axis] - in.region[axis]);
+    place.corner[axis] = random.between(0, 2);
+  }
+  place.row_pitch = in.box[0] + random.between(2, 4);
+  place.slice_pitch = place.row_pitch * (in.box[1] + random.between(2, 3));
+  return place;
+}
+
+/// No range or region takes more than three quarters of a store, and no box leaves it.
+Operands random_operands(Random& random, const Triple& image) {
+  Operands in{.image = image, .length = pixel_size * random.between(1, 96)};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    in.region[axis] = random.between(1, (3 * image[axis] + 3) / 4);
+    in.box[axis] = random.between(1, 4);
+  }
+  in.from = random_place(random, in);
+  in.to = random_place(random, in);
+  return in;
+}
+
+/// Which of the operands say what a command moves.
+enum class Form { nothing, range, box, pixels };
+
+Triple bytes_of(Form form, const Operands& in) {
+  if (form == Form::range) return {in.length, 1, 1};
+  if (form == Form::pixels) return {pixel_size * in.region[0], in.region[1], in.region[2]};
+  return form == Form::box ? in.box : Triple{};
+}
+
+Layout layout_of(Form form, Kind kind, const Operands& in, const Place& place) {
+  const auto at = [](const Triple& origin, std::size_t element, std::size_t row,
+                     std::size_t slice) {
+    return Layout{origin[0] * element + origin[1] * row + origin[2] * slice, row, slice};
+  };
+  if (form == Form::box) return at(place.corner, 1, place.row_pitch, place.slice_pitch);
+  const std::size_t image_row = pixel_size * in.image[0];
+  if (kind == Kind::image) return at(place.pixel, pixel_size, image_row, image_row * in.image[1]);
+  const Triple bytes = bytes_of(form, in);
+  return {place.offset, bytes[0], bytes[0] * bytes[1]};
+}
 
 struct Scene;
 
@@ -111,14 +163,13 @@ struct Recordable {
   std::optional<Kind> source{};  ///< A fill has none.
   Kind target = Kind::buffer;
   std::function<cl_int(Scene&)> record;
-  Layout from{};
-  Layout to{};
-  Triple bytes{};  ///< All zero for a command that moves none.
+  Form form = Form::nothing;
   bool is_kernel = false;
 };
 
 struct Scene : Call {
-  Scene(Test& test, const Recordable& recordable) : Call(test), row(recordable) {
+  Scene(Test& test, const Recordable& recordable, const Operands& operands = Operands())
+      : Call(test), row(recordable), in(operands) {
     if (!row.is_kernel) return;
     kernel = stamp_kernel(t);
     set_arguments(kernel, {source.memory, target.memory, cl_uint{5}});
@@ -131,15 +182,14 @@ struct Scene : Call {
   }
 
   const Recordable& row;
-  Store source{t, t.device(), row.source.value_or(Kind::buffer)};
-  Store target{t, t.device(), row.target};
+  Operands in;
+  Store source{t, t.device(), row.source.value_or(Kind::buffer), in.image};
+  Store target{t, t.device(), row.target, in.image};
   cl::Kernel kernel;
   CommandBuffer commands{t};
   Slot slot = commands.slot();
   cl_mem from = source.memory();
   cl_mem to = target.memory();
-  Operands in;
-  std::size_t offset = target_offset;
 
   // For mistakes to point to
   SyncPoint earlier = 0;
@@ -159,102 +209,118 @@ const std::vector<Recordable> recordables{
     {.name = "copy_buffer",
      .function = "clCommandCopyBufferKHR",
      .source = Kind::buffer,
-     .record = [](Scene& s) { return s.record(s.from, s.to, source_offset, s.offset, length); },
-     .from = {source_offset},
-     .to = {target_offset},
-     .bytes = {length, 1, 1}},
+     .record =
+         [](Scene& s) {
+           return s.record(s.from, s.to, s.in.from.offset, s.in.to.offset, s.in.length);
+         },
+     .form = Form::range},
     {.name = "copy_buffer_rect",
      .function = "clCommandCopyBufferRectKHR",
      .source = Kind::buffer,
      .record =
          [](Scene& s) {
-           return s.record(s.from, s.to, &s.in.source_origin, &s.in.box_origin, &s.in.box,
-                           source_row, source_slice, target_row, target_slice);
+           return s.record(s.from, s.to, &s.in.from.corner, &s.in.to.corner, &s.in.box,
+                           s.in.from.row_pitch, s.in.from.slice_pitch, s.in.to.row_pitch,
+                           s.in.to.slice_pitch);
          },
-     .from = {1 + 2 * source_row, source_row, source_slice},
-     .to = {3 + target_row + target_slice, target_row, target_slice},
-     .bytes = Operands().box},
+     .form = Form::box},
     {.name = "copy_buffer_to_image",
      .function = "clCommandCopyBufferToImageKHR",
      .source = Kind::buffer,
      .target = Kind::image,
      .record =
          [](Scene& s) {
-           return s.record(s.from, s.to, source_offset, &s.in.target_origin, &s.in.region);
+           return s.record(s.from, s.to, s.in.from.offset, &s.in.to.pixel, &s.in.region);
          },
-     .from = {source_offset, pixel_bytes[0]},
-     .to = target_pixels,
-     .bytes = pixel_bytes},
+     .form = Form::pixels},
     {.name = "copy_image",
      .function = "clCommandCopyImageKHR",
      .source = Kind::image,
      .target = Kind::image,
      .record =
          [](Scene& s) {
-           return s.record(s.from, s.to, &s.in.source_origin, &s.in.target_origin, &s.in.region);
+           return s.record(s.from, s.to, &s.in.from.pixel, &s.in.to.pixel, &s.in.region);
          },
-     .from = source_pixels,
-     .to = target_pixels,
-     .bytes = pixel_bytes},
+     .form = Form::pixels},
     {.name = "copy_image_to_buffer",
      .function = "clCommandCopyImageToBufferKHR",
      .source = Kind::image,
      .record =
          [](Scene& s) {
-           return s.record(s.from, s.to, &s.in.source_origin, &s.in.region, s.offset);
+           return s.record(s.from, s.to, &s.in.from.pixel, &s.in.region, s.in.to.offset);
          },
-     .from = source_pixels,
-     .to = {target_offset, pixel_bytes[0]},
-     .bytes = pixel_bytes},
+     .form = Form::pixels},
     {.name = "fill_buffer",
      .function = "clCommandFillBufferKHR",
      .record =
          [](Scene& s) {
-           return s.record(s.to, &s.in.pattern, s.in.pattern.size(), s.offset, length);
+           return s.record(s.to, &s.in.pattern, s.in.pattern.size(), s.in.to.offset, s.in.length);
          },
-     .to = {target_offset},
-     .bytes = {length, 1, 1}},
+     .form = Form::range},
     {.name = "fill_image",
      .function = "clCommandFillImageKHR",
      .target = Kind::image,
-     .record =
-         [](Scene& s) { return s.record(s.to, &s.in.color, &s.in.target_origin, &s.in.region); },
-     .to = target_pixels,
-     .bytes = pixel_bytes},
+     .record = [](Scene& s) { return s.record(s.to, &s.in.color, &s.in.to.pixel, &s.in.region); },
+     .form = Form::pixels},
     {.name = "svm_memcpy",
      .function = "clCommandSVMMemcpyKHR",
      .source = Kind::svm,
      .target = Kind::svm,
      .record =
          [](Scene& s) {
-           return s.record(s.target.pointer + s.offset, s.source.pointer + source_offset, length);
+           return s.record(s.target.pointer + s.in.to.offset, s.source.pointer + s.in.from.offset,
+                           s.in.length);
          },
-     .from = {source_offset},
-     .to = {target_offset},
-     .bytes = {length, 1, 1}},
+     .form = Form::range},
     {.name = "svm_fill",
      .function = "clCommandSVMMemFillKHR",
      .target = Kind::svm,
      .record =
          [](Scene& s) {
-           return s.record(s.target.pointer + s.offset, &s.in.pattern, s.in.pattern.size(), length);
+           return s.record(s.target.pointer + s.in.to.offset, &s.in.pattern, s.in.pattern.size(),
+                           s.in.length);
          },
-     .to = {target_offset},
-     .bytes = {length, 1, 1}},
+     .form = Form::range},
 };
 
-void apply(const Recordable& row, const Bytes& source, Bytes& target) {
+void apply(const Recordable& row, const Operands& in, const Bytes& source, Bytes& target) {
   if (row.is_kernel) stamp(source, target, 5);
-  for (std::size_t z = 0; z < row.bytes[2]; ++z) {
-    for (std::size_t y = 0; y < row.bytes[1]; ++y) {
-      for (std::size_t x = 0; x < row.bytes[0]; ++x) {
-        const auto place = [&](const Layout& in) {
-          return in.start + x + y * in.row + z * in.slice;
+  const Triple bytes = bytes_of(row.form, in);
+  const Layout from = layout_of(row.form, row.source.value_or(Kind::buffer), in, in.from);
+  const Layout to = layout_of(row.form, row.target, in, in.to);
+  for (std::size_t z = 0; z < bytes[2]; ++z) {
+    for (std::size_t y = 0; y < bytes[1]; ++y) {
+      for (std::size_t x = 0; x < bytes[0]; ++x) {
+        const auto place = [&](const Layout& layout) {
+          return layout.start + x + y * layout.row + z * layout.slice;
         };
-        target[place(row.to)] = row.source ? source[place(row.from)] : Operands().pattern[x % 4];
+        target.at(place(to)) = row.source ? source.at(place(from)) : in.pattern[x % 4];
       }
     }
   }
+}
+
+void run_once(Test& t, const Recordable& row, const Operands& in) {
+  Scene scene(t, row, in);
+  const Bytes source = t.random().bytes(grid_size);
+  Bytes expected = t.random().bytes(grid_size);
+  scene.source.write(source);
+  scene.target.write(expected);
+  if (!t.expect_status(scene.make().status, {CL_SUCCESS}, row.function)) return;
+  scene.commands.finalize();
+  scene.commands.run();
+  apply(row, in, source, expected);
+  t.expect_equal(scene.target.read(), expected, {"the target"});
+}
+
+void random_regions(Test& t, const Recordable& row) {
+  const auto run_with = [&](const Triple& image) {
+    for (int round = 0; round < t.by_level(4, 24, 400); ++round)
+      run_once(t, row, random_operands(t.random(), image));
+  };
+  if (row.form != Form::pixels) return run_with(flat_image);
+  t.subcase("image", "2d", [&] { run_with(flat_image); });
+  t.subcase("image", "3d", [&] { run_with(deep_image); });
 }
 
 void replay(Test& t, const Recordable& row) {
@@ -263,7 +329,8 @@ void replay(Test& t, const Recordable& row) {
   scene.source.write(t.random().bytes(grid_size));
   scene.target.write(expected);
   if (!t.expect_status(scene.make().status, {CL_SUCCESS}, row.function)) return;
-  scene.in = {{}, {}, {1, 1, 1}, {}, {1, 1, 1}, {}, {}};
+  scene.in = {
+      .from = {}, .to = {}, .region = {1, 1, 1}, .box = {1, 1, 1}, .color = {}, .pattern = {}};
   scene.commands.finalize();
   scene.commands.queue.finish();
   t.expect_equal(scene.target.read(), expected, {"the target before any submission"});
@@ -276,7 +343,7 @@ void replay(Test& t, const Recordable& row) {
     // The command keeps its memory objects, though not a kernel's arguments.
     if (run == 3 && !row.is_kernel) scene.source.memory = cl::Memory();
     scene.commands.run();
-    apply(row, source, expected);
+    apply(row, Operands(), source, expected);
     t.expect_equal(scene.target.read(), expected, {"the target after run " + std::to_string(run)});
   }
 }
@@ -375,9 +442,9 @@ const std::vector<Mistake<Scene>> target_mistakes{
      .rule = "The region must lie inside the target.",
      .make =
          [](Scene& s) {
-           s.offset = grid_size - 4;
-           s.in.target_origin[0] = whole_image[0] - s.in.region[0] + 1;
-           s.in.box_origin[2] = grid_size / target_slice;
+           s.in.to.offset = grid_size - 4;
+           s.in.to.pixel[0] = flat_image[0] - s.in.region[0] + 1;
+           s.in.to.corner[2] = grid_size / s.in.to.slice_pitch;
          }},
 };
 
@@ -406,7 +473,13 @@ const RegisterLater tests{[] {
                    .needs = info.needs,
                    .batch = "ext.command_buffer"},
                   [&row](Test& t) { replay(t, row); });
-    if (!row.source && row.bytes[0] != 0 && row.target != Kind::image) {
+    if (row.form != Form::nothing) {
+      register_test({.name = info.name + ".regions",
+                     .rule = "A recorded command changes just its region, wherever that lies.",
+                     .needs = info.needs},
+                    [&row](Test& t) { random_regions(t, row); });
+    }
+    if (!row.source && row.form == Form::range) {
       register_test({.name = info.name + ".pattern_sizes",
                      .rule = "A recorded fill repeats a pattern of any valid size over its region.",
                      .needs = info.needs},
@@ -414,7 +487,8 @@ const RegisterLater tests{[] {
     }
     register_mistakes(info, row, slot_mistakes);
     if (row.is_kernel) register_mistakes(info, row, kernel_mistakes);
-    if (row.bytes[0] != 0 && row.target != Kind::svm) register_mistakes(info, row, target_mistakes);
+    if (row.form != Form::nothing && row.target != Kind::svm)
+      register_mistakes(info, row, target_mistakes);
   }
 }};
 

@@ -23,7 +23,7 @@ struct WidthRow {
 const std::vector<WidthRow> width_rows{
     {.width = 2,
      .literals = {{1}, {1, 1}},
-     .reads = {{"yx"}, {"hi"}, {"even"}, {"xyy"}, {"s10010110"}},
+     .reads = {{"yx"}, {"xyy"}, {"s10010110"}},
      .writes = {{"yx"}, {"odd"}, {"lo"}}},
     {.width = 3,
      .literals = {{1}, {1, 2}, {2, 1}},
@@ -31,15 +31,15 @@ const std::vector<WidthRow> width_rows{
      .writes = {{"zx"}, {"s201"}, {"even"}}},
     {.width = 4,
      .literals = {{1, 1, 1, 1}, {1, 2, 1}, {3, 1}, {1, 3}},
-     .reads = {{"wzyx"}, {"hi"}, {"odd"}, {"wyw"}, {"zwx", "yz", "y"}, {"s3210012323011032"}},
+     .reads = {{"wzyx"}, {"wyw"}, {"zwx", "yz", "y"}, {"s3210012323011032"}},
      .writes = {{"wxz"}, {"hi", "yx"}, {"odd"}, {"s3102"}}},
     {.width = 8,
      .literals = {{1}, {3, 2, 3}, {1, 4, 3}},
-     .reads = {{"lo"}, {"odd"}, {"even", "hi"}, {"s705"}, {"s76543210"}},
+     .reads = {{"s705"}, {"s76543210"}},
      .writes = {{"even"}, {"s72"}, {"hi", "odd", "y"}, {"s614"}}},
     {.width = 16,
      .literals = {{8, 8}, {1, 8, 3, 4}},
-     .reads = {{"hi"}, {"even"}, {"odd", "hi", "even", "lo"}, {"sFa9"}, {"SfEdCbA9876543210"}},
+     .reads = {{"odd", "hi", "even", "lo"}, {"sFa9"}, {"SfEdCbA9876543210"}},
      .writes = {{"odd"}, {"hi", "even"}, {"sB0e7"}, {"lo", "hi"}, {"sf"}}},
 };
 
@@ -77,7 +77,19 @@ void add_write(Listing& listing, std::size_t width, const Path& path, std::size_
                                  whole.text, width, target.text, source.text));
 }
 
+/// Each half of each vector that has even halves, and each half of those of one width.
+void list_halves(Listing& listing) {
+  constexpr std::array halves{"lo", "hi", "even", "odd"};
+  for (const char* half : halves) {
+    for (const std::size_t width : {2, 4, 8, 16})
+      listing.add(operand(c, width).swizzle(half));
+    for (const char* quarter : halves)
+      listing.add(follow(operand(c, 8), {half, quarter}));
+  }
+}
+
 void list_components(Listing& listing) {
+  list_halves(listing);
   for (const WidthRow& row : width_rows) {
     for (const auto& parts : row.literals)
       listing.add(literal(listing.type(), row.width, parts));

@@ -214,9 +214,13 @@ const Register launch_attributed_test{
 void kernel_exec_macro(Test& t) {
   for (const std::string macro : {"kernel_exec", "__kernel_exec"}) {
     t.subcase("macro", macro, [&] {
-      const cl::Program program =
-          built(t, macro + "(2, float4) void report(global int *out) { out[0] = 1; }\n");
+      const cl::Program program = built(t, macro + R"((2, float4)
+        void report(global int *out) { out[0] = 1; }
+        kernel __attribute__((work_group_size_hint(2, 1, 1))) __attribute__((vec_type_hint(float4)))
+        void spelled_out(global int *out) { out[0] = 2; })");
       expect_report(t, program, {1});
+      expect_names(t, attributes_of(t, {program, "report"}),
+                   attributes_of(t, {program, "spelled_out"}), "CL_KERNEL_ATTRIBUTES");
     });
   }
 }

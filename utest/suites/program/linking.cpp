@@ -1,4 +1,6 @@
 // Separate Compilation and Linking of Programs, and Linker Options.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 
@@ -137,6 +139,35 @@ const Register libraries_test{
      .rule =
          "A library is made of objects and libraries, may be incomplete, and links as they do."},
     libraries};
+
+void many_inputs(Test& t) {
+  // Each object defines one function, and the kernel calls them all.
+  constexpr cl_int count = 5;
+  std::vector<cl::Program> parts;
+  std::string declarations;
+  std::vector<Claim> claims;
+  for (cl_int i = 0; i < count; ++i) {
+    parts.push_back(compiled(t, fmt::format("int part_{0}(void) {{ return {0}; }}\n", i)));
+    declarations += fmt::format("int part_{}(void);\n", i);
+    claims.push_back({fmt::format("part_{}()", i), i});
+  }
+  const cl::Program caller = compiled(t, source_for(declarations, claims));
+  for (const cl_int in_library : {0, 3, count}) {
+    t.subcase("in_library", in_library, [&] {
+      const auto rest = parts.begin() + in_library;
+      std::vector<cl::Program> inputs{caller};
+      if (in_library != 0)
+        inputs.push_back(linked(t.device(), {parts.begin(), rest}, "-create-library"));
+      inputs.insert(inputs.end(), rest, parts.end());
+      expect_claims(t, linked(t.device(), inputs), claims);
+    });
+  }
+}
+
+const Register many_inputs_test{
+    {.name = "program.link.many_inputs",
+     .rule = "An executable or a library holds every one of its inputs."},
+    many_inputs};
 
 void unresolved(Test& t) {
   const cl::Program caller = compiled(t, caller_source);
