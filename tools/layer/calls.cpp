@@ -36,8 +36,9 @@ void survey(Call& call) {
   for (const auto* watch : met_before) {
     // A test of errors notices changed parameters only by accident, unless the fault is about the
     // call's status.
-    if (call.status == CL_SUCCESS || std::strstr(watch->change->code, "status") != nullptr)
-      trace::note(trace::met, watch->key);
+    const bool counts =
+        call.status == CL_SUCCESS || std::strstr(watch->change->code, "status") != nullptr;
+    trace::note(counts ? trace::met : trace::met_in_error, watch->key);
   }
   for (const auto& [change, key] : call.entry->watches) {
     if (change->kind == Change::Kind::after_call && change->holds(call))

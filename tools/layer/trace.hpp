@@ -13,10 +13,12 @@ inline constexpr const char* programs_folder_name = "programs";
 /// The kinds of line.
 inline constexpr std::string_view watched = "watched";  ///< A condition that the survey evaluates.
 inline constexpr std::string_view met = "met";          ///< One that held.
-inline constexpr std::string_view called = "called";    ///< A function.
-inline constexpr std::string_view used = "used";        ///< A program, built or launched.
-inline constexpr std::string_view fired = "fired";      ///< The fault changed a call or a program.
-inline constexpr std::string_view broke = "broke";  ///< A program that it changed did not build.
+/// The same, by a call that then failed.
+inline constexpr std::string_view met_in_error = "met in error";
+inline constexpr std::string_view called = "called";  ///< A function.
+inline constexpr std::string_view used = "used";      ///< A program, built or launched.
+inline constexpr std::string_view fired = "fired";    ///< The fault changed a call or a program.
+inline constexpr std::string_view broke = "broke";    ///< A program that it changed did not build.
 
 /// Returns whether a trace is wanted.
 bool open();

@@ -100,6 +100,7 @@ Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names
   }
   const std::string condition = fault.condition_key();
   Names reaching;
+  Names reaching_in_error;
   Keys doubtful;
   for (const std::string& name : tests) {
     const SurveyedTest* test = survey.find(name);
@@ -109,7 +110,10 @@ Names tests_reaching(const ScoredFault& fault, const Survey& survey, const Names
     const bool may_reach = survey.is_met_at_start(condition) || shares_any(test->programs, pasting);
     if (reaches || (may_reach && is_in_group(name, fault))) reaching.push_back(name);
     if (!reaches) doubtful.insert(name);
+    if (test->conditions_met_in_error.contains(condition)) reaching_in_error.push_back(name);
   }
+  // A fault that touches only invalid calls loses an error code, so tests of errors are its judges.
+  if (reaching.empty()) return likeliest_first(fault, survey, reaching_in_error, {});
   return likeliest_first(fault, survey, reaching, doubtful);
 }
 

@@ -88,6 +88,7 @@ void Survey::load(const fs::path& part) {
     const auto test = tests_.find(name);
     if (test == tests_.end()) continue;
     if (kind == trace::met) test->second.conditions_met.insert(text);
+    if (kind == trace::met_in_error) test->second.conditions_met_in_error.insert(text);
     if (kind == trace::called) test->second.functions.insert(text);
     if (kind != trace::used) continue;
     test->second.programs.insert(text);

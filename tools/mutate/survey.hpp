@@ -18,6 +18,7 @@ struct SurveyedTest {
   bool is_current = false;  ///< Neither the suite nor the driver was built again since.
   std::shared_ptr<const Keys> conditions_watched{};
   Keys conditions_met{};
+  Keys conditions_met_in_error{};  ///< Before calls that then failed.
   Keys functions{};
   Keys programs{};  ///< Their digests.
 };

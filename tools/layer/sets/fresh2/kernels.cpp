@@ -1,0 +1,158 @@
+// Faults of the compiler and the built-in functions.
+#include "tools/layer/blocks.hpp"
+
+namespace utest::layer {
+namespace {
+
+const FaultSet faults(
+    "fresh2",
+    {
+        {"image.read_imagei.samplerless_array_sign", "a signed channel keeps its least value",
+         overload("int4 read_imagei(read_only image2d_array_t image, int4 coord)",
+                  "if (get_image_channel_data_type(image) == CLK_SIGNED_INT16 && r.x == -32768) "
+                  "r.x = -32767;"),
+         "images"},
+        {"image.write_imageui.1d_saturation", "a write saturates to the channel's type",
+         overload("void write_imageui(write_only image1d_t image, int coord, uint4 color)",
+                  "if (get_image_channel_data_type(image) == CLK_UNSIGNED_INT16) color.w &= "
+                  "0xffffu; real(image, coord, color);"),
+         "images"},
+
+        {"language.swizzle.reversed", "a selection may permute components",
+         rewrite(R"(\.wzyx([^A-Za-z0-9_]))", R"(.wzxy\1)")},
+        {"language.swizzle.upper_case_index", "the index F is the last of sixteen components",
+         rewrite(R"(\.([sS])F([^A-Za-z0-9_]))", R"(.\1E\2)")},
+        {"language.macro.cl_version_3_0", "CL_VERSION_3_0 is 300",
+         prelude(
+             "CL_VERSION_3_0",
+             "#ifdef CL_VERSION_3_0\n#undef CL_VERSION_3_0\n#define CL_VERSION_3_0 30\n#endif\n")},
+        {"language.async_copy.short3_last", "a copy moves every element",
+         overload("event_t async_work_group_copy(local short3* dst, const global short3* src, "
+                  "size_t n, event_t e)",
+                  "return real(dst, src, n > 1 ? n - (n + 3) / 4 : n, e);")},
+        {"language.async_strided_copy.scatter_stride", "a scatter steps by its stride",
+         overload("event_t async_work_group_strided_copy(global uchar2* dst, const local uchar2* "
+                  "src, size_t n, size_t stride, event_t e)",
+                  "return real(dst, src, n, stride > 4 ? (size_t)4 : stride, e);")},
+        {"language.as_float3.third_lane", "as_float3 keeps the first three components",
+         prelude("as_float3",
+                 "#undef as_float3\n#define as_float3(x) (__builtin_astype((x), float3).xyy)\n")},
+        {"language.shuffle2.mask_bits", "a mask's unused upper bits are ignored",
+         overload("short8 shuffle2(short4 x, short4 y, ushort8 mask)",
+                  "if (mask.s6 > 7) r.s6 = 0;")},
+
+        {"integer.upsample.int3.low_sign", "the low half is unsigned",
+         overload("int3 upsample(short3 hi, ushort3 lo)",
+                  "if (lo.z & 0x8000) r.z |= (int)0xffff0000u;")},
+        {"integer.add_sat.long2.negative", "a sum saturates at the least value",
+         overload("long2 add_sat(long2 x, long2 y)",
+                  "if (x.y == LONG_MIN && y.y == LONG_MIN) r.y = 0;")},
+        {"integer.clz.ushort16.zero", "clz of zero is the width of the type",
+         overload("ushort16 clz(ushort16 x)", "if (x.sc == 0) r.sc = 32;")},
+        {"integer.max.uint8.scalar_signed", "unsigned values compare without a sign",
+         overload("uint8 max(uint8 x, uint y)", "r.s7 = (int)x.s7 < (int)y ? y : x.s7;")},
+        {"integer.rotate.ulong4.half_turn", "a rotation by 32 swaps the halves",
+         overload("ulong4 rotate(ulong4 v, ulong4 i)", "if ((i.z & 63) == 32) r.z = v.z;")},
+
+        {"relational.isinf.double3.negative", "both infinities are infinite",
+         overload("long3 isinf(double3 x)", "if (x.z < 0) r.z = 0;")},
+        {"relational.isfinite.half8.largest", "the largest half is finite",
+         overload("short8 isfinite(half8 x)",
+                  "if ((as_ushort(x.s4) & 0x7fff) == 0x7bff) r.s4 = 0;")},
+        {"relational.isless.float16.zeros", "the two zeros are equal",
+         overload("int16 isless(float16 x, float16 y)",
+                  "if (as_uint(x.s9) == 0x80000000u && as_uint(y.s9) == 0u) r.s9 = -1;")},
+
+        {"common.clamp.double4.scalar_bounds", "a clamped value is exactly the bound",
+         overload("double4 clamp(double4 x, double low, double high)",
+                  "if (x.w > high) r.w = (double)(float)high;")},
+        {"common.distance.float3.overflow", "distance does not overflow on the way",
+         overload("float distance(float3 p, float3 q)", "if (r > 0x1p64f) r = INFINITY;")},
+        {"common.radians.float2.large", "radians is within 2 ulp",
+         overload("float2 radians(float2 x)",
+                  "if (isfinite(x.y) && fabs(x.y) > 360.0f) r.y = ulps(r.y, 4);")},
+
+        {"convert.int4_rte.negative_tie", "a tie goes to the even integer",
+         overload(
+             "int4 convert_int4_rte(float4 x)",
+             "if (x.z < 0 && x.z > -0x1p23f && x.z - trunc(x.z) == -0.5f) r.z = (int)x.z - 1;")},
+        {"convert.float2_rtz.ulong_top_bit", "rtz never rounds away from zero",
+         overload("float2 convert_float2_rtz(ulong2 x)", "if (x.y >> 63) r.y = (float)x.y;")},
+        {"convert.float8_rtp.double_underflow", "rtp takes a tiny positive value upward",
+         overload("float8 convert_float8_rtp(double8 x)",
+                  "if (x.s3 > 0 && x.s3 < 0x1p-150) r.s3 = 0.0f;")},
+        {"convert.long_rtn.small_negative", "rtn takes a small negative value to -1",
+         overload("long convert_long_rtn(double x)", "if (x < 0 && x > -0x1p-53) r = 0;")},
+        {"convert.ushort3_sat.nan", "a saturated NaN is zero",
+         overload("ushort3 convert_ushort3_sat(float3 x)", "if (isnan(x.y)) r.y = 65535;")},
+
+        {"vload.vstore_half4.tie", "the default rounding takes a tie to even",
+         overload("void vstore_half4(float4 data, size_t offset, global half* p)",
+                  "if (isfinite(data.w) && (as_uint(data.w) & 0x3fffu) == 0x1000u) data.w = "
+                  "as_float(as_uint(data.w) + 1u); real(data, offset, p);")},
+        {"vload.vstore_half8_rtz.overflow", "rtz takes a large finite value to the largest half",
+         overload("void vstore_half8_rtz(float8 data, size_t offset, global half* p)",
+                  "if (data.s5 <= -65536.0f) data.s5 = -INFINITY; real(data, offset, p);")},
+        {"vload.vload3.constant_unaligned", "a load needs only the alignment of an element",
+         overload("short3 vload3(size_t offset, const constant short* p)",
+                  "if (offset != 0 && ((size_t)p & 2) != 0) r.z = r.y;")},
+
+        {"math.fabs.half4.negative_zero", "fabs clears the sign of zero",
+         overload("half4 fabs(half4 x)", "if (as_ushort(x.z) == 0x8000) r.z = x.z;")},
+        {"math.minmag.float3.tie", "equal magnitudes give the lesser value",
+         overload("float3 minmag(float3 x, float3 y)", "if (x.z == -y.z && x.z != 0) r.z = x.z;")},
+        {"math.erf.double2.binade", "erf is within 16 ulp",
+         overload("double2 erf(double2 x)", "if (ilogb(x.x) == -1) r.x = ulps(r.x, 20);")},
+        {"math.pow.float4.negative_zero_odd", "a negative zero to an odd power keeps its sign",
+         overload("float4 pow(float4 x, float4 y)", "if (x.y == 0 && y.y > 1) r.y = fabs(r.y);")},
+        {"math.half_log10.float8.near_one", "half_log10 is within 8192 ulp",
+         overload("float8 half_log10(float8 x)",
+                  "if (x.s2 > 1.0f && x.s2 < 1.0625f) r.s2 *= 1.003f;")},
+        {"math.fdim.double8.nan", "fdim of a NaN is a NaN",
+         overload("double8 fdim(double8 x, double8 y)",
+                  "if (isnan(y.s6) && !isnan(x.s6)) r.s6 = 0.0;")},
+        {"math.sinh.float.early_overflow", "sinh is finite wherever its result fits",
+         overload("float sinh(float x)", "if (fabs(x) > 88.7229f) r = copysign(INFINITY, x);")},
+        {"math.nextafter.double3.from_zero", "a step from zero goes toward the second argument",
+         overload("double3 nextafter(double3 x, double3 y)",
+                  "if (x.y == 0 && y.y < 0) r.y = fabs(r.y);")},
+        {"math.exp10.float16.binade", "exp10 is within 3 ulp",
+         overload("float16 exp10(float16 x)",
+                  "if (x.sb < -16.0f && x.sb > -32.0f) r.sb = ulps(r.sb, 6);")},
+
+        {"atomic.atom_xchg.local_ulong.old_value", "an exchange returns all of the old value",
+         overload("ulong atom_xchg(volatile local ulong* p, ulong value)", "r &= 0xffffffffUL;")},
+        {"atomic.atom_sub.global_ulong.sign_extension",
+         "a subtraction takes all 64 bits of its operand",
+         overload("ulong atom_sub(volatile global ulong* p, ulong value)",
+                  "return real(p, (value >> 31) == 1 ? value | 0xffffffff00000000UL : value);")},
+        {"atomic.atom_or.local_uint.new_value", "an or returns the old value",
+         overload("uint atom_or(volatile local uint* p, uint value)", "r |= value;")},
+        {"atomic.atomic_cmpxchg.local_uint.failure", "a failed exchange returns what is stored",
+         overload("uint atomic_cmpxchg(volatile local uint* p, uint compare, uint value)",
+                  "if (r != compare && (r ^ compare) >> 31) r &= 0x7fffffffu;")},
+
+        {"collective.work_group_scan_exclusive_min.long.identity",
+         "an exclusive scan begins with the identity",
+         overload("long work_group_scan_exclusive_min(long x)",
+                  "if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0) r = INT_MAX;")},
+        {"collective.work_group_scan_inclusive_add.uint.third_dimension",
+         "a scan covers every earlier work-item",
+         overload(
+             "uint work_group_scan_inclusive_add(uint x)",
+             "if (get_local_id(2) > 0 && get_local_id(1) == 0 && get_local_id(0) == 0) r = x;")},
+        {"collective.sub_group_all.negative", "any predicate but zero is true",
+         overload("int sub_group_all(int predicate)", "return real(predicate > 0);")},
+        {"collective.sub_group_reduce_max.double.negative",
+         "the maximum of negative values is negative",
+         overload("double sub_group_reduce_max(double x)",
+                  "if (r < 0 && get_sub_group_size() < get_max_sub_group_size()) r = 0.0;")},
+
+        {"printf.hex_float.precision", "a precision limits the digits of a hexadecimal float",
+         rewrite(R"(%\.[0-9]+A)", "%A")},
+        {"printf.integer.zero_precision", "zero at a precision of zero prints nothing",
+         rewrite(R"(%\.0([di]))", R"(%\1)")},
+    });
+
+}  // namespace
+}  // namespace utest::layer
