@@ -15,12 +15,13 @@
   }
 
 // Copies start at the second element and never reach the last, so both ends have a neighbour that
-// must stay. The first group copies as many as fit, and the second any number.
+// must stay. The first group copies as many as fit, with a short stride, and the second any number
+// with a long one.
 #define START_COPIES(T)                                                                   \
   {                                                                                       \
     const uint most = 4 * TILE / sizeof(T) - 2;                                           \
     const uint count = get_group_id(0) == 0 ? most : 1 + u % most;                        \
-    const uint stride = get_group_id(0) == 0 ? 3 : 1 + v % 4;                             \
+    const uint stride = get_group_id(0) == 0 ? (turn == 5 ? 1 : 2 + v % 3) : 5 + v % 9;   \
     global const T *source = (global const T *)group_in + 1;                              \
     global T *target = (global T *)(group_data + 2 * TILE) + 1;                           \
     global T *spread = (global T *)(group_data + 3 * TILE) + 1;                           \

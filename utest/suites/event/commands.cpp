@@ -78,11 +78,19 @@ cl_int copy_buffer_to_image(Operands& o, const Submission& s) {
                                     s.count, s.list, s.event);
 }
 
-cl_int map_buffer(Operands& o, const Submission& s) {
+cl_int map_with(cl_map_flags flags, Operands& o, const Submission& s) {
   cl_int status = status_not_written;
-  o.mapping = clEnqueueMapBuffer(s.queue, o.source(), s.blocking, CL_MAP_READ, 0, size, s.count,
-                                 s.list, s.event, &status);
+  o.mapping = clEnqueueMapBuffer(s.queue, o.source(), s.blocking, flags, 0, size, s.count, s.list,
+                                 s.event, &status);
   return status;
+}
+
+cl_int map_buffer(Operands& o, const Submission& s) {
+  return map_with(CL_MAP_READ, o, s);
+}
+
+cl_int map_for_writing(Operands& o, const Submission& s) {
+  return map_with(CL_MAP_WRITE, o, s);
 }
 
 cl_int map_image(Operands& o, const Submission& s) {
@@ -103,6 +111,12 @@ cl_int migrate(Operands& o, const Submission& s) {
 cl_int migrate_to_host(Operands& o, const Submission& s) {
   return clEnqueueMigrateMemObjects(s.queue, 1, &o.source(), CL_MIGRATE_MEM_OBJECT_HOST, s.count,
                                     s.list, s.event);
+}
+
+/// The target is spare, so its content may be lost.
+cl_int migrate_undefined(Operands& o, const Submission& s) {
+  return clEnqueueMigrateMemObjects(
+      s.queue, 1, &o.target(), CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, s.count, s.list, s.event);
 }
 
 cl_int kernel(Operands& o, const Submission& s) {
@@ -273,6 +287,19 @@ std::vector<CommandKind> make_table() {
        .source = buffer,
        .target = unmoved,
        .enqueue = migrate_to_host},
+      {.name = "migrate_undefined",
+       .function = "clEnqueueMigrateMemObjects",
+       .type = CL_COMMAND_MIGRATE_MEM_OBJECTS,
+       .source = buffer,
+       .target = unmoved,
+       .enqueue = migrate_undefined},
+      {.name = "map_for_writing",
+       .function = "clEnqueueMapBuffer",
+       .type = CL_COMMAND_MAP_BUFFER,
+       .source = buffer,
+       .target = mapping,
+       .enqueue = map_for_writing,
+       .can_block = true},
       {.name = "kernel",
        .function = "clEnqueueNDRangeKernel",
        .type = CL_COMMAND_NDRANGE_KERNEL,

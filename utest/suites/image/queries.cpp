@@ -196,24 +196,44 @@ cl_mem create_with_unused_sizes(cl_context context, cl_mem_flags flags,
   return clCreateImage(context, flags, format, &size, memory, status);
 }
 
-void creates(Test& t, const Creation& creation) {
+void create_and_check(Test& t, const Creation& creation, cl_mem_flags flags, bool is_padded) {
   const ImageType& type = creation.type;
   const Format format = plain_format();
   const Texels content = TestImage(t, {.type = type}).expected;
   const cl_image_format api = api_format(format);
-  for (const Pitches pitches : {Pitches{}, padded_pitches(type, format, content.extent())}) {
-    const HostBytes memory = laid_out(content, Layout(type, format, content.extent(), pitches));
-    const Origin origin{CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, memory.data(), pitches};
-    cl_int status = status_not_written;
-    cl_mem handle =
-        creation.create(t.context()(), origin.flags, &api,
-                        describe(type, content.extent(), pitches), memory.data(), &status);
-    TestImage image(t, type, created<cl::Image2D>(handle, status, creation.function), content);
-    image.expect_content("after its creation");
-    check_every_texel(t, image);
-    expect_image_info(t, image, origin);
-    expect_memory_info(t, image, origin);
+  const Pitches pitches = is_padded ? padded_pitches(type, format, content.extent()) : Pitches{};
+  const HostBytes memory = laid_out(content, Layout(type, format, content.extent(), pitches));
+  const bool is_kept = (flags & CL_MEM_USE_HOST_PTR) != 0;
+  const bool has_content = is_kept || (flags & CL_MEM_COPY_HOST_PTR) != 0;
+  cl_int status = status_not_written;
+  cl_mem handle =
+      creation.create(t.context()(), flags, &api, describe(type, content.extent(), pitches),
+                      has_content ? memory.data() : nullptr, &status);
+  TestImage image(t, type, created<cl::Image2D>(handle, status, creation.function), content);
+  if (!has_content) image.write({}, content);
+  image.expect_content("after its creation");
+  if (flags == 0) {
+    // The text does not say whether the default is reported.
+    const Query query = UTEST_QUERY(clGetMemObjectInfo, image.get(), CL_MEM_FLAGS);
+    t.expect_equal(answer_to<cl_mem_flags>(t, query) & ~cl_mem_flags{CL_MEM_READ_WRITE}, 0,
+                   {"the flags other than CL_MEM_READ_WRITE"});
+    if (kernels_can_write(t, type)) check_writes(t, image, some_writes(t, image));
   }
+  check_every_texel(t, image);
+  if (!is_kept) return;
+  const Origin origin{flags, memory.data(), pitches};
+  expect_image_info(t, image, origin);
+  expect_memory_info(t, image, origin);
+}
+
+void creates(Test& t, const Creation& creation) {
+  for (const bool is_padded : {false, true}) {
+    create_and_check(t, creation, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, is_padded);
+    t.subcase("memory", "copied", [&] {
+      create_and_check(t, creation, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, is_padded);
+    });
+  }
+  t.subcase("memory", "default", [&] { create_and_check(t, creation, 0, false); });
 }
 
 const RegisterLater creation_tests{[] {

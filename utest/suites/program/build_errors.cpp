@@ -61,10 +61,10 @@ struct ProgramTranslation : Translation {
     owner = other;
     program = owner();
   }
-  void attach_kernel() {
+  void attach_kernel(const char* new_options) {
     use(built(t, value_source()));
     kernel = cl::Kernel(owner, "report");
-    options = "-D VALUE=8";
+    options = new_options;
   }
   void use_linked_program() { use(linked(t.device(), {compiled(t, value_source())})); }
 
@@ -104,7 +104,12 @@ const RegisterMistakes<Build> build_mistakes{
          {.name = "attached_kernel",
           .allowed = {CL_INVALID_OPERATION},
           .rule = "A program that has kernel objects cannot be built.",
-          .make = [](Build& c) { c.attach_kernel(); }},
+          .make = [](Build& c) { c.attach_kernel("-D VALUE=8"); }},
+         {.name = "attached_kernel_same_options",
+          .allowed = {CL_INVALID_OPERATION},
+          .rule =
+              "A program that has kernel objects cannot be built, even if nothing would change.",
+          .make = [](Build& c) { c.attach_kernel(""); }},
          {.name = "linked_program",
           .allowed = {CL_INVALID_OPERATION},
           .rule = "Only a program created from source, IL or a binary can be built.",
@@ -165,7 +170,12 @@ const RegisterMistakes<Compile> compile_mistakes{
          {.name = "attached_kernel",
           .allowed = {CL_INVALID_OPERATION},
           .rule = "A program that has kernel objects cannot be compiled.",
-          .make = [](Compile& c) { c.attach_kernel(); }},
+          .make = [](Compile& c) { c.attach_kernel("-D VALUE=8"); }},
+         {.name = "attached_kernel_same_options",
+          .allowed = {CL_INVALID_OPERATION},
+          .rule =
+              "A program that has kernel objects cannot be compiled, even if nothing would change.",
+          .make = [](Compile& c) { c.attach_kernel(""); }},
          {.name = "program_from_binary",
           .allowed = {CL_INVALID_OPERATION},
           .rule = "Only a program created from source or IL can be compiled.",

@@ -42,10 +42,10 @@ cl_int unmap(const Use& use) {
   return clEnqueueSVMUnmap(use.queue, use.memory.data(), use.wait_count, use.wait_list, use.event);
 }
 
-cl_int migrate(const Use& use) {
+cl_int migrate(const Use& use, cl_mem_migration_flags flags) {
   const void* pointer = use.memory.data();
-  return clEnqueueSVMMigrateMem(use.queue, 1, &pointer, nullptr, 0, use.wait_count, use.wait_list,
-                                use.event);
+  return clEnqueueSVMMigrateMem(use.queue, 1, &pointer, nullptr, flags, use.wait_count,
+                                use.wait_list, use.event);
 }
 
 cl_int free_memory(const Use& use) {
@@ -95,7 +95,17 @@ const std::vector<SvmCommand> commands{
     {.name = "migrate",
      .function = "clEnqueueSVMMigrateMem",
      .type = CL_COMMAND_SVM_MIGRATE_MEM,
-     .enqueue = migrate,
+     .enqueue = [](const Use& use) { return migrate(use, 0); },
+     .type_since = {3, 0},
+     .needs = {needs::opencl(2, 1)}},
+    {.name = "migrate_undefined_to_host",
+     .function = "clEnqueueSVMMigrateMem",
+     .type = CL_COMMAND_SVM_MIGRATE_MEM,
+     .enqueue =
+         [](const Use& use) {
+           return migrate(use,
+                          CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+         },
      .type_since = {3, 0},
      .needs = {needs::opencl(2, 1)}},
     {.name = "free",
