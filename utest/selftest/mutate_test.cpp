@@ -26,6 +26,11 @@ TEST_F(Mutate, ListsSurvivorsWhetherATestReachesThemOrNot) {
   EXPECT_THAT(mutate("--tests smoke.launch unreached --min-score 0"), Exits(0));
 }
 
+TEST_F(Mutate, ATestOfErrorsJudgesAFaultThatTouchesOnlyInvalidCalls) {
+  EXPECT_THAT(mutate("--tests memory.read_buffer.error.wait_list_without_count mends_a_call"),
+              Prints(0, "1 caught"));
+}
+
 TEST_F(Mutate, APreludeThatBreaksTheBuildIsNoCatch) {
   EXPECT_THAT(mutate("--tests smoke.launch broken_prelude --min-score 0"),
               Prints(1, "smoke.launch does not build"));

@@ -1,4 +1,4 @@
-// A fault for each verdict of utest_mutate, when it runs the smoke tests.
+// A fault for each verdict of utest_mutate.
 #include "tools/layer/blocks.hpp"
 
 namespace utest::layer {
@@ -18,6 +18,9 @@ const FaultSet faults(
         {"smoke.harmless_overload", "none", overload("size_t get_global_id(uint d)", "")},
         {"smoke.unreached", "acosh(1) is 0", overload("float acosh(float x)", "r += 1;")},
         {"smoke.broken_prelude", "none", overload("size_t get_global_id(uint d)", "r = ;")},
+        {"memory.mends_a_call", "a wait list has a count",
+         BEFORE(clEnqueueReadBuffer, num_events_in_wait_list == 0 && event_wait_list != nullptr,
+                event_wait_list = nullptr)},
         {"smoke.absent", "none", BEFORE(clFinish, true, skip()), "cl_utest_no_such_extension"},
     });
 
