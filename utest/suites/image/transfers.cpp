@@ -235,10 +235,25 @@ void counts_maps(Test& t, const ImageType& type) {
 }
 
 void has_no_slices(Test& t, const ImageType& type) {
-  const TestImage image(t, {.type = type});
-  const Mapping mapping = map_box(t, image, {.region = image.extent()}, CL_MAP_READ);
-  t.expect_equal(mapping.pitches.slice, 0, {"the slice pitch"});
-  t.queue().enqueueUnmapMemObject(image.handle(), mapping.pointer);
+  // Drivers map in place, through a copy, or into the application's memory.
+  constexpr std::array<Storage, 4> storages{{
+      {.name = "device", .flags = 0},
+      {.name = "alloc_host_ptr", .flags = CL_MEM_ALLOC_HOST_PTR},
+      {.name = "use_host_ptr", .flags = CL_MEM_USE_HOST_PTR},
+      {.name = "use_pitched", .flags = CL_MEM_USE_HOST_PTR, .is_padded = true},
+  }};
+  for (const Storage& storage : storages) {
+    const TestImage image(t, {.type = type, .storage = storage});
+    for (const Box& box : {Box{.region = image.extent()}, Box{{1, 0, 0}, {1, 1, 1}}}) {
+      for (const cl_map_flags flags : {CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION}) {
+        const Mapping mapping = map_box(t, image, box, flags);
+        t.expect_equal(mapping.pitches.slice, 0,
+                       {"the slice pitch with " + std::string(storage.name)});
+        t.queue().enqueueUnmapMemObject(image.handle(), mapping.pointer);
+        t.queue().finish();
+      }
+    }
+  }
 }
 
 const RegisterForTypes map_count_tests{

@@ -9,7 +9,7 @@
 namespace utest::programs {
 namespace {
 
-enum class Step { build, build_binary, compile, link };
+enum class Step { build, build_binary, compile, compile_with_header, link, link_library };
 
 struct Notification {
   std::string name;
@@ -23,7 +23,9 @@ const std::vector<Notification> notifications{
     {"build_from_binary", Step::build_binary},
     {"compile", Step::compile},
     {"failed_compile", Step::compile, CL_COMPILE_PROGRAM_FAILURE},
+    {"compile_with_header", Step::compile_with_header},
     {"link", Step::link},
+    {"library", Step::link_library},
     {"failed_link", Step::link, CL_LINK_PROGRAM_FAILURE},
 };
 
@@ -62,11 +64,20 @@ void notify(Test& t, const Notification& row) {
   cl::Program input;
   cl::Program program;
   cl_int status = status_not_written;
-  if (row.step == Step::link) {
+  const bool compiles = row.step == Step::compile || row.step == Step::compile_with_header;
+  const bool makes_library = row.step == Step::link_library;
+  if (row.step == Step::link || makes_library) {
     input = compiled(t, fails ? caller_source : value_source());
-    program = cl::Program(clLinkProgram(t.context()(), 1, &device, "", 1, &input(),
-                                        log_build_status, listener, &status));
-  } else if (row.step == Step::compile) {
+    program =
+        cl::Program(clLinkProgram(t.context()(), 1, &device, makes_library ? "-create-library" : "",
+                                  1, &input(), log_build_status, listener, &status));
+  } else if (row.step == Step::compile_with_header) {
+    const char* name = "report.h";
+    input = created(t, value_source());
+    program = created(t, "#include \"report.h\"\n");
+    status = clCompileProgram(program(), 1, &device, options, 1, &input(), &name, log_build_status,
+                              listener);
+  } else if (compiles) {
     program = created(t, value_source());
     status = clCompileProgram(program(), 1, &device, options, 0, nullptr, nullptr, log_build_status,
                               listener);
@@ -86,7 +97,7 @@ void notify(Test& t, const Notification& row) {
   t.expect(entry.object == program(), "the callback receives the program");
   t.expect_equal(entry.status, fails ? CL_BUILD_ERROR : CL_BUILD_SUCCESS,
                  {"CL_PROGRAM_BUILD_STATUS within the callback"});
-  if (!fails && row.step != Step::compile) expect_report(t, program, {default_value});
+  if (!fails && !compiles && !makes_library) expect_report(t, program, {default_value});
   log.expect_count(t, 1);
 }
 
