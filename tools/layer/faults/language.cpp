@@ -48,7 +48,7 @@ const RegisterFaults faults{
      [](cl_icd_dispatch& table) { replace_in_source(table, "{-16, -25}", "{-16, -25, 0, 1}"); }},
     {"gather_loses_last_element", "language.async_copy.ushort",
      [](cl_icd_dispatch& table) {
-       replace_in_source(table, "source, count, stride", "source, count - (stride == 3), stride");
+       replace_in_source(table, "source, count, stride", "source, count - (stride > 1), stride");
      }},
     {"write_to_constant_is_accepted", "language.rejected.write_to_constant",
      [](cl_icd_dispatch& table) { replace_in_source(table, "*c = i;", ";"); }},
