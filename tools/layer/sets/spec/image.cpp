@@ -60,12 +60,6 @@ const FaultSet faults(
                 auto* color = static_cast<cl_uint*>(copy_of(fill_color, 16));
                 std::swap(color[0], color[2]); fill_color = color),
          "images"},
-        {"image.fill_image.signed_int8_wraps", "a fill colour saturates",
-         BEFORE(clEnqueueFillImage,
-                fill_color != nullptr && format_of(image).image_channel_data_type == CL_SIGNED_INT8,
-                auto* color = static_cast<cl_int*>(copy_of(fill_color, 16));
-                color[0] = static_cast<cl_char>(color[0]); fill_color = color),
-         "images"},
         {"image.fill_image.last_layer", "a fill covers its region",
          BEFORE(clEnqueueFillImage,
                 type_of(image) == CL_MEM_OBJECT_IMAGE1D_ARRAY && at(region, 1) > 1,
