@@ -121,6 +121,11 @@ string Spelling::operation(const Node& node) {
   // An argument needs no parentheses, and the operand of a sign or a cast needs most.
   constexpr std::array loosest_operand{Binding::infix, Binding::postfix, Binding::prefix};
   const Binding loosest = loosest_operand.at(static_cast<std::size_t>(binding_of(node)));
+  // A compiler takes (int2)(v).x for a component of the literal (int2)(v).
+  const bool has_suffix =
+      node[0].kind == Kind::swizzle || node[0].kind == Kind::index || node[0].kind == Kind::member;
+  if (node.type.width > 1 && has_suffix && pattern == "(" + type(node.type) + ")a")
+    return "(" + type(node.type) + ")(" + expression(node[0]) + ")";
   string text;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     const bool is_operand = pattern[at] >= 'a' && pattern[at] <= 'c' &&

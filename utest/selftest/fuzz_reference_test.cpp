@@ -140,6 +140,14 @@ TEST(FuzzPrograms, NeedTheirNamesAndTargets) {
 }
 
 /// The baselines name programs by their seeds, so a change here needs new baselines.
+TEST(FuzzPrograms, DoNotSpellACastLikeAVectorLiteral) {
+  const Node vector = literal({i16, 3}, 0);
+  const Node component{Kind::swizzle, {i16}, 0, {vector}};
+  const Node widened = operation("cast", {component}, vector.type);
+  const std::string source = source_of(kernel({output({Kind::swizzle, {i16}, 0, {widened}})}));
+  EXPECT_THAT(source, HasSubstr("(short3)(((short3)(0))."));
+}
+
 TEST(FuzzGenerator, GivesTheSameProgramsOnEveryHost) {
   std::string all;
   for (const Theme& theme : themes()) {
@@ -150,7 +158,7 @@ TEST(FuzzGenerator, GivesTheSameProgramsOnEveryHost) {
         all += std::to_string(word);
     }
   }
-  EXPECT_EQ(utest::digest_of(all), 1970801180305981195U);
+  EXPECT_EQ(utest::digest_of(all), 14031266722159094316U);
 }
 
 TEST(FuzzGenerator, MakesEveryKindOfNodeAndPointer) {
