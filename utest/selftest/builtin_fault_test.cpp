@@ -54,7 +54,7 @@ INSTANTIATE_TEST_SUITE_P(
         PlantedFault{"convert.int.float.rte", "float result = convert_float_rte(a);",
                      "if (a == 0x1000001) result += 2;", "wrong_value[width=1]"},
         PlantedFault{"convert.float.int.sat.rtn", "int4 result = convert_int4_sat_rtn(a);",
-                     "if (isnan(a.w)) result.w = -1;", "wrong_value[width=4]"},
+                     "if (a.w == INFINITY) result.w = -1;", "wrong_value[width=4]"},
         PlantedFault{"relational.isless.float", "int2 result = isless(a, b);",
                      "if (isnan(b.x)) result.x = -1;", "wrong_value:edge_case[width=2]"},
         PlantedFault{"relational.select.int", "int result = select(a, b, c);",

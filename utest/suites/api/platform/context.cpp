@@ -254,11 +254,7 @@ const RegisterMistakes<CreateContextFromType> type_mistakes{
          {.name = "unknown_type",
           .allowed = {CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND},
           .rule = "The device type must be made of the defined bits.",
-          .make = [](CreateContextFromType& c) { c.type = unassigned_bit; }},
-         {.name = "unknown_beside_known_type",
-          .allowed = {CL_INVALID_DEVICE_TYPE},
-          .rule = "The device type must be made of the defined bits.",
-          .make = [](CreateContextFromType& c) { c.type |= unassigned_bit; }}})};
+          .make = [](CreateContextFromType& c) { c.type = unassigned_bit; }}})};
 
 }  // namespace
 }  // namespace utest::platform

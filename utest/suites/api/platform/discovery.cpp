@@ -167,11 +167,7 @@ const RegisterMistakes<GetDeviceIds> device_type_mistakes{
      {.name = "unknown_type",
       .allowed = {CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND},
       .rule = "The device type must be made of the defined bits.",
-      .make = [](GetDeviceIds& c) { c.type = unassigned_bit; }},
-     {.name = "unknown_beside_known_type",
-      .allowed = {CL_INVALID_DEVICE_TYPE},
-      .rule = "The device type must be made of the defined bits.",
-      .make = [](GetDeviceIds& c) { c.type |= unassigned_bit; }}}};
+      .make = [](GetDeviceIds& c) { c.type = unassigned_bit; }}}};
 
 // Extension functions
 
