@@ -51,7 +51,7 @@ void add_options(CLI::App& app, Options& options) {
   add_number<std::uint64_t>(app, "--seed", options.seed, 0, UINT64_MAX,
                             "Of the sample (default: 1)");
   add_number<double>(app, "--min-score", options.least_percent, 0, 100,
-                     "The score that each set must reach (default: 100)")
+                     "The score that the chosen faults must reach (default: 100)")
       ->type_name("PERCENT");
   add_list(app, "--icd", options.icds, "LIBRARY", "As in utest_run; devices judge in turn");
   add_list(app, "--device", options.devices, "SELECTOR", "As in utest_run (default: every device)");

@@ -95,13 +95,13 @@ std::string table_of(const std::vector<Case>& cases) {
 }
 
 ExitStatus status_of(const std::vector<Case>& cases, double least_percent) {
-  std::size_t judged = 0;
-  for (const auto& [set, score] : scores_of(cases)) {
-    if (score.invalid != 0 || (score.judged() != 0 && score.percent() < least_percent))
-      return exit_news;
-    judged += score.judged();
-  }
-  return judged == 0 ? exit_all_skipped : exit_success;
+  // Of all sets together, since a sample has only a few faults of each.
+  Score score;
+  for (const Case& item : cases)
+    score.add(item.judgement.fate);
+  if (score.invalid != 0) return exit_news;
+  if (score.judged() == 0) return exit_all_skipped;
+  return score.percent() < least_percent ? exit_news : exit_success;
 }
 
 }  // namespace utest::mutate

@@ -13,7 +13,7 @@ std::string report_of(const std::vector<Case>& cases);
 /// A line for each fault: its name, fate, device and evidence, between tabs.
 std::string table_of(const std::vector<Case>& cases);
 
-/// Whether no fault is invalid, and no set's score is below `least_percent`.
+/// Whether no fault is invalid, and the score of them all reaches `least_percent`.
 ExitStatus status_of(const std::vector<Case>& cases, double least_percent);
 
 }  // namespace utest::mutate
