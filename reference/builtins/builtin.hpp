@@ -53,9 +53,8 @@ CaseChange case_by_case(Function change) {
           cases.at(index, input) = values[input];
       }
     };
-    // With the number of inputs known, the values stay in registers.
+    // The domains have one input and see every case, so it stays in a register.
     if (table.inputs == 1) return loop(std::array<Bits, 1>{});
-    if (table.inputs == 2) return loop(std::array<Bits, 2>{});
     loop(std::vector<Bits>(table.inputs));
   };
 }
